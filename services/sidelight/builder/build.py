@@ -1,21 +1,15 @@
 """A build: read the sources, derive each stage's part, and publish them as one version."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sidelight.builder.corpus import read_corpus
-from sidelight.candidates.build import build_graph
+from sidelight.builder.derive import Progress, derive
 from sidelight.documents.model import Document
 from sidelight.documents.sources import Reading, read_sources
 from sidelight.errors import BadInputError
 from sidelight.index.folder import FORMAT, Index, Manifest, SourceFile
-from sidelight.index.parts import flatten
 from sidelight.index.writer import writing
-from sidelight.linker.build import build_phrases
-from sidelight.passages.build import build_postings
-
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -56,23 +50,12 @@ def build_documents(
 ) -> Built:
     reading = reading or Reading()
     with writing(folder) as writer:
-        corpus = read_corpus(_with_text(documents, reading, progress))
-        if not len(corpus.vocabulary):
+        derived = derive(_with_text(documents, reading, progress), writer, progress)
+        if derived is None:
             cause = f" ({reading.skipped[0]})" if reading.skipped else ""
             named = ", ".join(map(str, sources))
             raise BadInputError(f"{named}: the collection has no document with text{cause}")
-        parts = {
-            "documents": writer.add("documents", flatten(corpus.store)),
-            "entities": writer.add("entities", flatten(corpus.entities)),
-        }
-        progress("Learning phrases")
-        phrases, mentions = build_phrases(corpus)
-        parts["phrases"] = writer.add("phrases", flatten(phrases))
-        del phrases
-        progress("Relating documents and entities")
-        parts["graph"] = writer.add("graph", flatten(build_graph(corpus, mentions)))
-        progress("Indexing passages")
-        parts["postings"] = writer.add("postings", flatten(build_postings(corpus)))
+        parts = derived.parts
         before = writer.current.manifest.parts if writer.current else {}
         trained = {name: part for name, part in before.items() if name not in parts}
         # A trained method numbers entities as its own version did, so it fits only the same parts.
@@ -87,8 +70,9 @@ def build_documents(
         ]
         places = [str(source.resolve()) for source in sources]
         name = name or _name_of(sources)
-        index = writer.publish(Manifest(FORMAT, name, places, files, parts, licence))
-    counts = len(corpus.store), len(corpus.tokens), len(corpus.links.entity), len(corpus.entities)
+        manifest = Manifest(FORMAT, name, places, files, parts, licence, derived.language)
+        index = writer.publish(manifest)
+    counts = derived.documents, derived.paragraphs, derived.links, derived.entities
     return Built(index, reading, list(stale), *counts)
 
 

@@ -11,7 +11,8 @@ from typing import Any
 
 import msgspec
 
-from sidelight.builder.build import Progress, silent
+from sidelight.builder.build import silent
+from sidelight.builder.derive import Progress
 from sidelight.builder.training.examples import Ground
 from sidelight.builder.training.pacrr import PacrrTrainer
 from sidelight.builder.training.passages import draft_tasks, sections_of

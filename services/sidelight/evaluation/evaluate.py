@@ -11,7 +11,8 @@ from statistics import median
 from msgspec.structs import replace
 
 from sidelight.assistant.local import open_assistant, warm_up
-from sidelight.builder.build import Progress, build_documents
+from sidelight.builder.build import build_documents
+from sidelight.builder.derive import Progress
 from sidelight.builder.naming import Naming
 from sidelight.builder.train import train
 from sidelight.builder.training.grounds import bare

@@ -36,6 +36,7 @@ class Manifest(msgspec.Struct):
     files: list[SourceFile]
     parts: dict[str, PartEntry]
     licence: str = ""
+    language: str = "english"
 
 
 class Head(msgspec.Struct):

@@ -10,7 +10,8 @@ from random import Random
 import numpy as np
 import torch
 
-from sidelight.builder.build import Progress, build_documents
+from sidelight.builder.build import build_documents
+from sidelight.builder.derive import Progress
 from sidelight.builder.training.examples import Ground, Labelled
 from sidelight.builder.training.fitting import Weights, fit_perceptron
 from sidelight.builder.training.grounds import bare
