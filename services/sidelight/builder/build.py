@@ -39,6 +39,18 @@ def build(
     return build_documents(documents, folder, progress, sources, reading, name, licence)
 
 
+def update(folder: Path, progress: Progress = silent) -> Built:
+    """Builds again from the sources and settings that the index remembers."""
+    index = Index(folder)
+    manifest = index.manifest
+    return build(watched_paths(index), folder, progress, manifest.collection, manifest.licence)
+
+
+def watched_paths(index: Index) -> list[Path]:
+    """Its local sources."""
+    return [Path(source) for source in index.manifest.sources]
+
+
 def build_documents(
     documents: Iterable[Document],
     folder: Path,
