@@ -23,7 +23,9 @@ class Naming:
         titles = Counter(document.title for document in documents)
         self.of_document = [
             # Two notes with one title are two things. In JSON Lines a title is a link's target.
-            self._number(f"{d.title} ({d.id})" if d.file and titles[d.title] > 1 else d.title)
+            self._number(
+                f"{d.title} ({d.id})" if (d.file or d.has_path) and titles[d.title] > 1 else d.title
+            )
             if d.title
             else ABSENT
             for d in documents
@@ -81,6 +83,6 @@ class Naming:
 def _references(document: Document) -> list[str]:
     if not document.title:
         return []
-    steps = document.id.split("/") if document.file else []
+    steps = document.id.split("/") if document.file or document.has_path else []
     paths = ["/".join(steps[first:]) for first in range(len(steps))]
     return list(dict.fromkeys(map(reference, [*paths, document.title, *document.aliases])))

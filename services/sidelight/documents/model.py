@@ -26,6 +26,7 @@ class Paragraph(Struct, frozen=True, omit_defaults=True):
     headings: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     id: str = ""  # only where the source gives one
+    anchor: str = ""  # the URL fragment that leads here, where the source has its own
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +36,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
     url: str = ""
     aliases: tuple[str, ...] = ()
     file: str = ""  # the URI of the file that holds this document alone
+    has_path: bool = False  # the id is a page's path, which links may name
 
 
 @dataclass(frozen=True)

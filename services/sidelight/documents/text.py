@@ -17,12 +17,17 @@ def read_text(path: Path) -> str:
     name = "standard input" if str(path) == "-" else str(path)
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            return decode(file.read(LARGEST_FILE + 1))
     except OSError as error:
         raise BadInputError(f"{name}: {error.strerror}") from None
+    except BadInputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def decode(data: bytes) -> str:
     if len(data) > LARGEST_FILE:
-        raise TooLargeError(f"{name}: larger than {LARGEST_FILE:,} bytes")
+        raise TooLargeError(f"larger than {LARGEST_FILE:,} bytes")
     match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     if match is None or "\0" in str(match):
-        raise BadInputError(f"{name}: binary, or not UTF-8, UTF-16 or Windows-1252 text")
+        raise BadInputError("binary, or not UTF-8, UTF-16 or Windows-1252 text")
     return str(match)
