@@ -8,8 +8,9 @@ import regex
 
 from sidelight.assistant.context import Summary
 from sidelight.documents.draft import Stretch
+from sidelight.documents.language import Language
 from sidelight.documents.model import Mention
-from sidelight.documents.words import Keys, fold, keys_of
+from sidelight.documents.words import Keys, keys_of
 from sidelight.index.arrays import among, best, places_in
 from sidelight.index.rows import starts_of
 from sidelight.index.table import ABSENT
@@ -38,11 +39,13 @@ class Analysis:
         title: str,
         opens: bool,
         linker: Linker,
+        language: Language,
         source: str = "",
         to_resolve: bool = True,
     ) -> None:
         """`opens` says that the stretch is the draft's first."""
         self.blocks, self._title, self._opens = stretch.blocks, title, opens
+        self._language = language
         self._links = [(n, link) for n, block in enumerate(self.blocks, 1) for link in block.links]
         paragraphs = [title, *(block.prose for block in self.blocks)]
         found = linker.spot(
@@ -82,7 +85,7 @@ class Analysis:
             signals=signals,
             counts=np.ones(len(paragraph)),
             covered=np.append(spots.entity[spots.names_it], linked),
-            headings=keys_of([fold(text) for _, text in headings[says_title:]]),
+            headings=keys_of([self._language.fold(text) for _, text in headings[says_title:]]),
             heading_terms=[frozenset(self.terms[n].tolist()) for n, _ in headings[says_title:]],
         ).condensed()
 

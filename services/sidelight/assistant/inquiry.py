@@ -111,7 +111,9 @@ class Inquiry:
 
     def shown_headings(self) -> list[Heading]:
         found, present = self.survey.found, self.survey.summary.heading_terms
-        chosen = self._memo((found, *present), select_headings, found.headings, present)
+        chosen = self._memo(
+            (found, *present), select_headings, found.headings, present, self._stages.language
+        )
         return chosen[: self._headings]
 
     def shown_passages(self, count: int) -> list[SectionPassages]:
@@ -128,7 +130,9 @@ class Inquiry:
         )
         time_left()
         ranked = self._stages.passages.find(request).sections
-        return select_passages(ranked, title, survey.summary.terms, self._request.exclude, count)
+        return select_passages(
+            ranked, title, survey.summary.terms, self._request.exclude, count, self._stages.language
+        )
 
     def _meanings_of(self, entities: Ints) -> list[Meanings]:
         known = self._meanings
@@ -140,7 +144,11 @@ class Inquiry:
             spots = self._stages.linker.spot(
                 SpotRequest(names, [], self._request.source, False)
             ).spots
-            known.update(zip(new.tolist(), meanings_of(new, names, spots), strict=True))
+            known.update(
+                zip(
+                    new.tolist(), meanings_of(new, names, spots, self._stages.language), strict=True
+                )
+            )
         return [known[entity] for entity in entities.tolist()]
 
 

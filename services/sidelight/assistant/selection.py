@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from sidelight.candidates.api import Heading
-from sidelight.documents.words import Keys, fold, forms_of, split_with_spans, terms_of
+from sidelight.documents.language import Language
+from sidelight.documents.words import Keys, split_with_spans
 from sidelight.index.arrays import among
 from sidelight.index.types import Ints
 from sidelight.linker.api import Spots
@@ -23,12 +24,16 @@ COPIED = 0.6  # the share of a passage's word triples that makes it a repeat
 Meanings = set[int | str]  # the entities that a name is used for, and its folded spelling
 
 
-def meanings_of(entities: Ints, names: list[str], spots: Spots) -> list[Meanings]:
+def meanings_of(
+    entities: Ints, names: list[str], spots: Spots, language: Language
+) -> list[Meanings]:
     """`spots` are those of the names, as paragraphs: they tell what else each name is used for."""
     whole = (spots.start == 0) & (spots.end == np.array([*map(len, names), 0])[spots.paragraph])
     priors = spots.prior * whole
     share = priors / (np.bincount(spots.paragraph, priors)[spots.paragraph] + 1e-9)
-    meanings: list[Meanings] = [{int(e), fold(n)} for e, n in zip(entities, names, strict=True)]
+    meanings: list[Meanings] = [
+        {int(e), language.fold(n)} for e, n in zip(entities, names, strict=True)
+    ]
     for row in np.flatnonzero(share > 0.25):
         meanings[spots.paragraph[row]].add(int(spots.entity[row]))
     return meanings
@@ -45,11 +50,13 @@ def select_topics(meanings: list[Meanings], covered: Ints, count: int) -> list[i
     return chosen[:count]
 
 
-def select_headings(headings: list[Heading], present: list[frozenset[int]]) -> list[Heading]:
+def select_headings(
+    headings: list[Heading], present: list[frozenset[int]], language: Language
+) -> list[Heading]:
     """Not "Conservation" beside "Threats and conservation", whichever came first."""
     chosen: dict[frozenset[int], Heading] = {}
     for heading in headings:
-        terms = frozenset(terms_of(heading.text).tolist())
+        terms = frozenset(language.terms_of(heading.text).tolist())
         if any(map(str.isdigit, heading.text)):  # "1970s" and "Season 2" are another subject's
             continue
         if not any(map(terms.issubset, [*present, *chosen])) and not any(
@@ -60,10 +67,15 @@ def select_headings(headings: list[Heading], present: list[frozenset[int]]) -> l
 
 
 def select_passages(
-    sections: list[SectionPassages], title: str, draft: Keys, exclude: Collection[str], count: int
+    sections: list[SectionPassages],
+    title: str,
+    draft: Keys,
+    exclude: Collection[str],
+    count: int,
+    language: Language,
 ) -> list[SectionPassages]:
     """The best pairs of section and passage go first, so a passage lands where it fits best."""
-    sections = [_discounted(section, title) for section in sections]
+    sections = [_discounted(section, title, language) for section in sections]
     queue = [
         (-passage.score, number, place)
         for number, section in enumerate(sections)
@@ -89,13 +101,15 @@ def select_passages(
             continue
         barred.add(passage.id)
         tokens, starts, ends = split_with_spans(passage.text)
-        forms = forms_of(tokens)
+        forms = language.forms_of(tokens)
         triples = np.unique(_triples(forms.terms))
         repeated = set(written[among(written, triples)].tolist()) | said & set(triples.tolist())
         if len(repeated) < COPIED * len(triples):
             said.update(triples.tolist())
             shown[passage.document] += 1
-            matched = among(forms.term, terms_of(" ".join([title, *sections[number].headings])))
+            matched = among(
+                forms.term, language.terms_of(" ".join([title, *sections[number].headings]))
+            )
             spans = map(Span, starts[matched].tolist(), ends[matched].tolist())
             here.append(replace(passage, matches=list(spans)))
     return [
@@ -106,8 +120,9 @@ def select_passages(
     ]
 
 
-def _discounted(section: SectionPassages, title: str) -> SectionPassages:
+def _discounted(section: SectionPassages, title: str, language: Language) -> SectionPassages:
     """Another subject's "Early life" is about that subject, whoever it names in passing."""
+    fold, terms_of = language.fold, language.terms_of
     subject, heading = set(terms_of(title).tolist()), [fold(h) for h in section.headings[-1:]]
 
     def judged(passage: Passage) -> Passage:

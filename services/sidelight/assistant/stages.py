@@ -16,7 +16,7 @@ from sidelight.candidates.api import (
     SearchResponse,
     Similar,
 )
-from sidelight.documents.words import terms_of
+from sidelight.documents.language import ENGLISH, Language
 from sidelight.index.rows import Lists, Weighted, starts_of
 from sidelight.index.table import ABSENT
 from sidelight.index.topic_models import RankRequest, RankResponse
@@ -41,14 +41,16 @@ class Stages:
     candidates: Candidates
     scorer: Scorer
     passages: Passages
+    language: Language = ENGLISH  # of their index
 
     def without(self, names: Collection[str]) -> "Stages":
-        stand_ins: dict[str, Any] = dict.fromkeys(names, STAND_IN)
+        stand_ins: dict[str, Any] = dict.fromkeys(names, StandIn(self.language))
         return replace(self, **stand_ins) if names else self
 
     def timed(self) -> "Stages":
-        timed: dict[str, Any] = {name: _Timed(name, stage) for name, stage in vars(self).items()}
-        return Stages(**timed)
+        stages = {name: stage for name, stage in vars(self).items() if name != "language"}
+        timed: dict[str, Any] = {name: _Timed(name, stage) for name, stage in stages.items()}
+        return replace(self, **timed)
 
 
 class _Timed:
@@ -66,11 +68,14 @@ class _Timed:
         return timed
 
 
+@dataclass(frozen=True)
 class StandIn:
     """For each stage, the most that can be said with no index."""
 
+    language: Language
+
     def spot(self, request: SpotRequest) -> SpotResponse:
-        terms = [terms_of(paragraph) for paragraph in request.paragraphs or [""]]
+        terms = [self.language.terms_of(paragraph) for paragraph in request.paragraphs or [""]]
         table = np.empty((0, 2), np.float32)
         spots = Spots(
             NUMBERS, NUMBERS, NUMBERS, NUMBERS, WEIGHTS, NUMBERS > 0, table.astype(np.uint64), table
@@ -102,6 +107,3 @@ class StandIn:
 
     def find(self, request: PassagesRequest) -> PassagesResponse:
         return PassagesResponse([])
-
-
-STAND_IN = StandIn()

@@ -17,7 +17,7 @@ from sidelight.assistant.stages import NUMBERS, Stages
 from sidelight.candidates.api import SearchRequest, SearchResponse
 from sidelight.documents.draft import Draft, HeadingPath
 from sidelight.documents.memo import Memo
-from sidelight.documents.words import Keys, fold, keys_of
+from sidelight.documents.words import Keys, keys_of
 from sidelight.index.arrays import distinct
 from sidelight.index.rows import Lists
 from sidelight.index.types import Floats, Ints
@@ -53,7 +53,13 @@ class Survey:
         time_left()
         given = draft.stretches[self._focus], draft.title, self._focus == 0
         self.analysis = memo(
-            (self._given, *given), Analysis, *given, stages.linker, source, self._resolves
+            (self._given, *given),
+            Analysis,
+            *given,
+            stages.linker,
+            stages.language,
+            source,
+            self._resolves,
         )
         subject = self.analysis.subject.tobytes()
         self._others = [
@@ -128,7 +134,9 @@ class Survey:
         time_left()
         source, subject = self._request.source, self.analysis.subject
         stretch = self._draft.stretches[number]
-        analysis = Analysis(stretch, "", False, self._stages.linker, source, self._resolves)
+        analysis = Analysis(
+            stretch, "", False, self._stages.linker, self._stages.language, source, self._resolves
+        )
         summary, nothing = analysis.summary(), analysis.terms[0]
         if not self._resolves:
             return _Settled(summary, analysis.terms, analysis.likely())
@@ -155,7 +163,7 @@ class Survey:
             if names
             else NUMBERS
         )
-        return named[named >= 0], keys_of([fold(name) for name in names])
+        return named[named >= 0], keys_of([self._stages.language.fold(name) for name in names])
 
 
 def _joined(settled: Sequence[_Settled]) -> tuple[Summary, Ints]:

@@ -9,8 +9,9 @@ import msgspec
 import numpy as np
 
 from sidelight.builder.naming import Naming
+from sidelight.documents.detection import detect_language
 from sidelight.documents.model import Document, Target
-from sidelight.documents.words import forms_of, keys_of, split, without_qualifier
+from sidelight.documents.words import keys_of, split, without_qualifier
 from sidelight.index.corpus import Corpus, Links, Names
 from sidelight.index.rows import Lists, starts_of
 from sidelight.index.store import Store
@@ -66,11 +67,14 @@ def read_corpus(documents: Iterable[Document]) -> Corpus:
     label_tokens = _ListsWriter(forms)
     for label in labels:
         label_tokens.add(split(label))
+    text, distinct = tokens.finish(), list(forms)
+    language = detect_language(distinct, np.bincount(text.items, minlength=len(distinct)))
     return Corpus(
+        language=language,
         store=_store(headers, paragraphs, sizes),
         entities=naming.entities(),
-        forms=forms_of(list(forms)),
-        tokens=tokens.finish(),
+        forms=language.forms_of(distinct),
+        tokens=text,
         labels=label_tokens.finish(),
         label_texts=list(labels),
         links=links,

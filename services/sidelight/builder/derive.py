@@ -43,4 +43,4 @@ def derive(documents: Iterable[Document], writer: Writer, progress: Progress) ->
     progress("Indexing passages")
     parts["postings"] = writer.add("postings", flatten(build_postings(corpus)))
     counts = len(corpus.store), len(corpus.tokens), len(corpus.links.entity), len(corpus.entities)
-    return Derived(parts, *counts, "english")
+    return Derived(parts, *counts, corpus.language.name)

@@ -17,7 +17,7 @@ from sidelight.candidates.graph import (
     bigrams,
     idf,
 )
-from sidelight.documents.words import Keys, fold, keys_of
+from sidelight.documents.words import Keys, keys_of
 from sidelight.index.arrays import unit
 from sidelight.index.corpus import OPENING_CHARACTERS, Corpus
 from sidelight.index.rows import Lists, Rows, count_pairs, starts_of, unit_rows
@@ -68,7 +68,7 @@ def build_graph(corpus: Corpus, paragraph_mentions: Any) -> Graph:
         headings=headings,
         heading_uses=np.bincount(headings.items, minlength=headings.width).astype(np.float32),
         heading_texts=Strings.of(heading_texts),
-        heading_numbers=Table.of(keys_of([fold(text) for text in heading_texts])),
+        heading_numbers=Table.of(keys_of([corpus.language.fold(text) for text in heading_texts])),
         least_linkers=3 if documents >= LARGE else 0,
     )
 
@@ -137,7 +137,7 @@ def _headings(corpus: Corpus) -> tuple[Rows, list[str]]:
     """Headings that differ in case or number are one, under their commonest spelling."""
     spellings: dict[str, Counter[int]] = defaultdict(Counter)
     for label, uses in Counter(corpus.headings.items.tolist()).items():
-        spellings[fold(corpus.label_texts[label])][label] = uses
+        spellings[corpus.language.fold(corpus.label_texts[label])][label] = uses
     number_of = np.zeros(len(corpus.labels), np.int64)
     for number, labels in enumerate(spellings.values()):
         number_of[list(labels)] = number

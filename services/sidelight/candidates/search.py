@@ -22,7 +22,7 @@ from sidelight.candidates.evidence import SOURCES, Evidence
 from sidelight.candidates.graph import Graph
 from sidelight.candidates.headings import HeadingPool, heading_pool
 from sidelight.candidates.neighbours import NeighbourSearch
-from sidelight.documents.words import terms_of
+from sidelight.documents.language import language_named
 from sidelight.index.arrays import best, columns
 from sidelight.index.entities import Entities
 from sidelight.index.folder import Index
@@ -37,6 +37,7 @@ class CollectionSearch:
     def __init__(self, index: Index, sources: Collection[str] = SOURCES) -> None:
         """`sources` is for ablations."""
         self._index, self._sources = index, sources
+        self.language = language_named(index.manifest.language)
         self.store, self.graph = index.part("documents", Store), index.part("graph", Graph)
         self.entities = index.part("entities", Entities)
         self.neighbours = NeighbourSearch(self.graph, self.store, self.entities)
@@ -57,7 +58,7 @@ class CollectionSearch:
         return assemble(Perceptron, weights_of("headings", self._index))
 
     def warm_up(self) -> None:
-        terms = terms_of(self.store.paragraph(0).text[:2000])
+        terms = self.language.terms_of(self.store.paragraph(0).text[:2000])
         entities = np.arange(min(len(self.entities), 3))
         ones = np.ones(len(entities), np.float32)
         context = Context(terms[:1], terms, terms, terms, entities, ones, ones, ones, len(terms))
@@ -76,7 +77,9 @@ class CollectionSearch:
         support = evidence.support(request.doubtful) if request.to_resolve else {}
         headings = []
         if request.headings:
-            pool = heading_pool(self.graph, near.documents, trust, request.present_headings, source)
+            pool = heading_pool(
+                self.graph, near.documents, trust, request.present_headings, source, self.language
+            )
             headings = self._headings(pool, request.headings)
         return SearchResponse(
             coverage=float(self.coverage_model(near.summary)[0, 0]) if len(trust) else 0,

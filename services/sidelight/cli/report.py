@@ -11,8 +11,9 @@ from rich.text import Text
 from sidelight.assistant.api import Status, SuggestResponse, Topic
 from sidelight.assistant.caveats import caveat
 from sidelight.cli.terminal import printable
+from sidelight.documents.language import ENGLISH
 from sidelight.documents.model import Mention
-from sidelight.documents.words import fold
+from sidelight.documents.words import is_unspaced
 from sidelight.passages.api import Passage
 from sidelight.runtime.wire import encode, to_json
 from sidelight.v1 import assistant_pb2
@@ -109,7 +110,8 @@ class _Page:
         text = Text(printable(passage.text))
         matched = {passage.text[span.start : span.end] for span in passage.matches}
         for word in matched:
-            text.highlight_regex(rf"\b{re.escape(word)}\b", "yellow")
+            edge = "" if is_unspaced(word) else r"\b"
+            text.highlight_regex(edge + re.escape(word) + edge, "yellow")
         self.add(text, 4, self._excerpt_lines)
 
     def add(self, text: Text, indent: int, most_lines: int | None = None) -> None:
@@ -132,7 +134,7 @@ def _mentions(mentions: list[Mention], draft: str) -> str:
     labels: dict[str, str] = {}
     for mention in mentions:
         written = draft[mention.start : mention.end]
-        same = fold(written) == fold(mention.entity)
+        same = ENGLISH.fold(written) == ENGLISH.fold(mention.entity)
         labels.setdefault(
             mention.entity, mention.entity if same else f'{mention.entity} ("{written}")'
         )

@@ -1,14 +1,11 @@
-"""Splits text into tokens, and gives each token 64-bit keys that need no vocabulary."""
+"""Splits text into tokens, in any language. A `Language` gives each its 64-bit keys."""
 
-import struct
-import unicodedata
+import re
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 
 import numpy as np
 import regex
-import Stemmer
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
@@ -20,12 +17,16 @@ TOKEN = regex.compile(
     r"|[[\p{Han}\p{P}\p{S}\n]--\p{Pd}])",
     regex.VERSION1,
 )
-_STOP_WORDS = """a about after all also am an and any are as at be because been before being between
-both but by can could did do does during each for from had has have he her hers him his how i if in
-into is it its may me more most my no nor not of on once only or other our out over s shall she
-should so some such t than that the their them then there these they this those through to too under
-until up very was we were what when where which while who whom why will with would you your"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
+# The same, but faster, for text with nothing but these characters, spaces and dashes.
+_LETTERS, _MARKS = "0-9A-Za-zÀ-ÖØ-öø-ɏ", r"\n!-,./:-@\[-`{-~£°×‘-…€−"
+_PLAIN_TOKEN = re.compile(rf"([{_LETTERS}]+(?:(?:\+\+|#)(?![_{_LETTERS}]))?|[{_MARKS}])")
+_NOT_PLAIN = re.compile(rf"[^\0-\x7f\xa0‐-―{_LETTERS}{_MARKS}]")
+# The blocks of the scripts in unspaced.py.
+_UNSPACED = re.compile(
+    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\uff66-\uff9f"
+    r"\U00020000-\U0003ffff]"
+)
+INSIDE = "\u2060"  # begins a token that goes on with the word of the token before it
 
 
 class Shape(IntEnum):
@@ -33,6 +34,7 @@ class Shape(IntEnum):
     LOWER = 1
     CAPITAL = 2
     NUMBER = 3
+    INSIDE = 4  # a later character of a Chinese or Japanese word, whose first has the term
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Forms:
     """One row a token."""
 
     exact: Keys  # as written
-    folded: Keys  # in any case, singular or plural
+    folded: Keys  # in any case and inflection
     term: Keys  # the stem, or 0 for a stop word or punctuation
     shape: Keys
 
@@ -59,29 +61,33 @@ def keys_of(texts: list[str]) -> Keys:
 
 
 def split(text: str) -> list[str]:
-    return TOKEN.findall(text)
+    pattern = token_pattern(text)
+    if pattern is TOKEN and is_unspaced(text):
+        return split_with_spans(text)[0]
+    return pattern.findall(text)
 
 
 def split_with_spans(text: str) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
     """The tokens, with where each starts and ends."""
-    pieces = TOKEN.split(text)
+    pattern = token_pattern(text)
+    if pattern is TOKEN and is_unspaced(text):
+        from sidelight.documents.unspaced import spanned_tokens  # with ICU's dictionaries
+
+        spanned = list(spanned_tokens(text))
+        starts, ends = (np.array([each[side] for each in spanned], np.int64) for side in (1, 2))
+        return [token for token, _, _ in spanned], starts, ends
+    pieces = pattern.split(text)
     edges = np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()
     return pieces[1::2], edges[:-1:2], edges[1::2]
 
 
-def forms_of(tokens: list[str]) -> Forms:
-    packed = np.frombuffer(b"".join(map(_packed_forms, tokens)), np.uint64)
-    return Forms(*packed.reshape(-1, 4).T.copy())
+def token_pattern(text: str) -> "re.Pattern[str] | regex.Pattern[str]":
+    return _PLAIN_TOKEN if text.isascii() or not _NOT_PLAIN.search(text) else TOKEN
 
 
-def terms_of(text: str) -> Keys:
-    return forms_of(split(text)).terms
-
-
-def fold(text: str) -> str:
-    """One spelling for names that differ in case, number, spacing or punctuation."""
-    words = (token for token in split(unicodedata.normalize("NFKC", text)) if token[0].isalnum())
-    return " ".join(_singular(word.casefold()) for word in words)
+def is_unspaced(text: str) -> bool:
+    """Whether some of it is in a script that puts no spaces between words."""
+    return bool(_UNSPACED.search(text))
 
 
 def without_qualifier(name: str) -> str:
@@ -89,21 +95,9 @@ def without_qualifier(name: str) -> str:
     return (name.rpartition(" (")[0] if name.endswith(")") else "") or name
 
 
-def _singular(word: str) -> str:
-    if len(word) <= 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
-        return word
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
+def __getattr__(name: str):  # type: ignore[no-untyped-def]
+    if name not in ("fold", "forms_of", "terms_of", "STOP_WORDS"):
+        raise AttributeError(name)
+    from sidelight.documents.language import ENGLISH
 
-
-@lru_cache(maxsize=1 << 17)
-def _packed_forms(token: str) -> bytes:
-    exact = unicodedata.normalize("NFKC", token).replace("’", "'")
-    lower = exact.casefold()
-    if not token[0].isalnum():
-        return struct.pack("4Q", key_of(exact), key_of(exact), 0, Shape.PUNCTUATION)
-    shape = Shape.NUMBER if token[0].isdigit() else Shape.LOWER if lower == exact else Shape.CAPITAL
-    # A stemmer cannot be shared between threads, and one without a cache is cheap to make.
-    term = 0 if lower in STOP_WORDS else key_of(Stemmer.Stemmer("english", 0).stemWord(lower))
-    return struct.pack("4Q", key_of(exact), key_of(_singular(lower)), term, shape)
+    return getattr(ENGLISH, name.lower())

@@ -13,12 +13,12 @@ from sidelight.assistant.assistant import Assistant
 from sidelight.assistant.inquiry import Inquiry
 from sidelight.builder.training.passages import outline_paths, sections_of
 from sidelight.candidates.graph import idf
-from sidelight.candidates.headings import APPARATUS
+from sidelight.candidates.headings import apparatus
 from sidelight.candidates.search import CollectionSearch
 from sidelight.documents.cuts import Cut, Task, cut_document
 from sidelight.documents.draft import Block, Draft
 from sidelight.documents.model import Document
-from sidelight.documents.words import fold, key_of, without_qualifier
+from sidelight.documents.words import key_of, without_qualifier
 from sidelight.evaluation import runs
 from sidelight.evaluation.metrics import Estimate, estimate, ncg_idf, precision, retrieval
 from sidelight.index.arrays import best
@@ -70,6 +70,7 @@ class Examination:
         cut: Cut,
     ) -> None:
         self._stages, self._search, self._documents = assistant.stages, search, documents
+        self._fold = search.language.fold
         self._tasks = [cut_document(document, cut) for document in documents]
         self._gold = [(task, gold) for task in self._tasks if (gold := self._gold_of(task))]
 
@@ -99,8 +100,8 @@ class Examination:
         for method in ("default", "commonest"):
             tally = _Tally()
             for task in self._tasks:
-                had = {fold(heading) for path in task.draft.outline for heading in path}
-                gold = _worth_offering(h for p in task.later for h in p.headings).keys() - had
+                had = {self._fold(heading) for path in task.draft.outline for heading in path}
+                gold = self._worth_offering(h for p in task.later for h in p.headings).keys() - had
                 if gold:
                     offered = (
                         commonest
@@ -109,7 +110,9 @@ class Examination:
                     )
                     tally.add(
                         "precision@5",
-                        precision([h for h in _worth_offering(offered) if h not in had], gold, 5),
+                        precision(
+                            [h for h in self._worth_offering(offered) if h not in had], gold, 5
+                        ),
                     )
             rows += tally.rows("headings", method)
         return rows
@@ -132,7 +135,7 @@ class Examination:
             in_document = self._specific_names(document, range(len(document.paragraphs)))
             pairs = [
                 (
-                    f" {fold(passage.text)} ",
+                    f" {self._fold(passage.text)} ",
                     self._specific_names(document, sections[tuple(s.headings)]),
                 )
                 for s in shown
@@ -158,15 +161,18 @@ class Examination:
         )
         return Inquiry(self._stages, task.draft, request, headings)
 
+    def _worth_offering(self, headings: Iterable[str]) -> dict[str, None]:
+        needless = apparatus(self._search.language).tolist()
+        return dict.fromkeys(h for h in map(self._fold, headings) if key_of(h) not in needless)
+
     def _linking(self, name: str) -> int:
         entity = self._search.entities.by_name.find(name)
         return -1 if entity == ABSENT else len(self._search.graph.linkers[entity])
 
     def _gold_of(self, task: Task) -> dict[str, float]:
         """What the author linked later, if it could be a topic and the draft does not name it."""
-        said = (
-            f" {fold(' '.join([task.draft.title, *(block.text for block in task.draft.blocks)]))} "
-        )
+        texts = [task.draft.title, *(block.text for block in task.draft.blocks)]
+        said = f" {self._fold(' '.join(texts))} "
         later = {link.target for paragraph in task.later for link in paragraph.links}
         later -= {link.target for links in task.links for link in links}
         graph = self._search.graph
@@ -174,14 +180,14 @@ class Examination:
             name: float(idf(np.array(max(linking, 1)), graph.linkers.width))
             for name in later
             if (linking := self._linking(name)) >= graph.least_linkers
-            and f" {fold(without_qualifier(name))} " not in said
+            and f" {self._fold(without_qualifier(name))} " not in said
         }
 
     def _specific_names(self, document: Document, places: Iterable[int]) -> set[str]:
         most = max(5, RARE * len(self._search.store))
         names = {link.target for place in places for link in document.paragraphs[place].links}
         names = {name for name in names if self._linking(name) <= most} | {document.title}
-        return {f" {fold(without_qualifier(name))} " for name in names}
+        return {f" {self._fold(without_qualifier(name))} " for name in names}
 
 
 def own_passages(assistant: Assistant, documents: Sequence[Document], method: str) -> list[Row]:
@@ -195,12 +201,6 @@ def own_passages(assistant: Assistant, documents: Sequence[Document], method: st
         ).items():
             tally.add(name, value)
     return tally.rows("passages", method, scale=1)
-
-
-def _worth_offering(headings: Iterable[str]) -> dict[str, None]:
-    return dict.fromkeys(
-        folded for folded in map(fold, headings) if key_of(folded) not in APPARATUS.tolist()
-    )
 
 
 def _heading(path: tuple[str, ...]) -> Block:

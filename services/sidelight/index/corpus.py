@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from sidelight.documents.language import Language
 from sidelight.documents.words import Forms, Keys
 from sidelight.index.entities import Entities
 from sidelight.index.rows import Lists, starts_of
@@ -37,6 +38,7 @@ class Names:
 
 @dataclass(frozen=True)
 class Corpus:
+    language: Language
     store: Store
     entities: Entities
     forms: Forms  # of each distinct token

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from sidelight.documents.language import language_named
 from sidelight.index.arrays import columns, compiled
 from sidelight.index.entities import Entities
 from sidelight.index.folder import Index
@@ -28,7 +29,7 @@ CONTEXT_POWER = 0.8
 
 class PhraseLinker:
     def __init__(self, index: Index) -> None:
-        self._index = index
+        self._index, self._language = index, language_named(index.manifest.language)
         self._store = index.part("documents", Store)
         self._entities = index.part("entities", Entities)
         self._phrases = index.part("phrases", Phrases)
@@ -43,7 +44,7 @@ class PhraseLinker:
         self.resolve(ResolveRequest(spots, spots.start, spots.features[:, :0], spots.start < 0, 0))
 
     def spot(self, request: SpotRequest) -> SpotResponse:
-        tokens = Tokens(request.paragraphs)
+        tokens = Tokens(request.paragraphs, self._language)
         source = self._store.find(request.source)
         spots = find_spots(tokens, self._phrases, self._entities, source, request.to_resolve)
         named = np.array([self._entities.find(name) for name in request.names], np.int64)

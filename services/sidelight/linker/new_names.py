@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from sidelight.documents.words import Forms, Keys, Shape, forms_of, split
+from sidelight.documents.words import Forms, Keys, Shape, keys_of, split
 from sidelight.index.arrays import among, compiled
 from sidelight.index.types import Flags, Ints
 from sidelight.linker.phrases import LONGEST_PHRASE, extend
 
-_JOINERS = forms_of(split("of the and de la del da du van von der for in on to a & 's")).exact
-_STOP, _COMMA = forms_of([".", ","]).exact
+_JOINERS = keys_of(split("of the and de la del da du van von der for in on to a & 's"))
+_STOP, _COMMA = keys_of([".", ","])
 
 
 def find_new_names(forms: Forms, lengths: Ints, edges: Ints) -> tuple[Ints, Keys]:

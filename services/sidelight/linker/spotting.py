@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from sidelight.documents.words import Forms, Keys, Shape, forms_of, split_with_spans
+from sidelight.documents.language import Language
+from sidelight.documents.words import Forms, Keys, Shape, keys_of, split_with_spans
 from sidelight.index.arrays import among, columns, compiled
 from sidelight.index.entities import Entities
 from sidelight.index.rows import Lists, starts_of
@@ -18,15 +19,16 @@ from sidelight.linker.phrases import ANCHOR, PAGE_NAME, Phrases, find_phrases
 
 LEAST_PRIOR = 0.002
 LEAST_RED_LINKS = 0.1  # below this share, a collection is not one that links unwritten pages
-TELLING_NEIGHBOURS = forms_of(["\n", ".", ",", "(", ")", '"', "of", "the"]).folded
+TELLING_NEIGHBOURS = keys_of(["\n", ".", ",", "(", ")", '"', "of", "the"])
 
 
 class Tokens:
     """The tokens of several paragraphs, end to end, each closed by a line end."""
 
-    def __init__(self, paragraphs: list[str]) -> None:
+    def __init__(self, paragraphs: list[str], language: Language) -> None:
+        self.language = language
         split = [split_with_spans(paragraph + "\n") for paragraph in paragraphs or [""]]
-        self.forms: Forms = forms_of([token for tokens, _, _ in split for token in tokens])
+        self.forms: Forms = language.forms_of([token for tokens, _, _ in split for token in tokens])
         self.edges = starts_of([len(tokens) for tokens, _, _ in split])
         self.start = np.concatenate([starts for _, starts, _ in split])
         self.end = np.concatenate([ends for _, _, ends in split])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sidelight.documents.words import Keys, fold, key_of, keys_of
+from sidelight.documents.words import Keys, key_of, keys_of
 from sidelight.index.arrays import unit
 from sidelight.index.table import Table
 from sidelight.index.types import Array, Floats, Ints
@@ -71,11 +71,11 @@ class Lexicon:
         rows = table.get(keys)
         return np.asarray(vectors[rows].sum(axis=0) / max((rows >= 0).sum(), 1) ** 0.5, np.float32)
 
-    def strata_of(self, headings: list[str]) -> Ints:
-        return np.maximum(self._strata.get(keys_of([fold(heading) for heading in headings])), 0)
+    def strata_of(self, folded_headings: list[str]) -> Ints:
+        return np.maximum(self._strata.get(keys_of(folded_headings)), 0)
 
 
-def heading_keys(main: str, main_terms: Keys, above_terms: Keys) -> Keys:
+def heading_keys(folded_main: str, main_terms: Keys, above_terms: Keys) -> Keys:
     """A path as a bag: the main heading whole, its terms, and, apart, the terms above it."""
-    whole = np.array([key_of(WHOLE + fold(main))], np.uint64)
+    whole = np.array([key_of(WHOLE + folded_main)], np.uint64)
     return np.concatenate([whole, main_terms, above_terms ^ np.uint64(2)])

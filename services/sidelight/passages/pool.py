@@ -8,7 +8,7 @@ from sidelight.index.arrays import best, columns, distinct, unit
 from sidelight.index.rows import Weighted
 from sidelight.index.types import Array, Floats, Ints
 from sidelight.passages.api import Section
-from sidelight.passages.query import Position, Query, make_query
+from sidelight.passages.query import Position, Query
 from sidelight.passages.shelf import PASSAGE_TERMS, Shelf
 from sidelight.passages.subject import Subject, similar_weight, weight_of
 
@@ -28,7 +28,7 @@ class Pool:
 
 
 def make_pool(subject: Subject, section: Section, shelf: Shelf) -> Pool:
-    query = make_query(subject.request.title, section.headings, shelf.postings, shelf.lexicon)
+    query = shelf.query(subject.request.title, section.headings)
     written = shelf.vector_of(section.text)
     paragraphs = _choose(subject, query, written, shelf)
     passages, symbols = shelf.passage_symbols(paragraphs), shelf.query_symbols(query)

@@ -5,7 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from sidelight.documents.words import Keys, terms_of
+from sidelight.documents.language import ENGLISH, Language
+from sidelight.documents.words import Keys
 from sidelight.index.types import Floats, Ints
 from sidelight.passages.lexicon import Lexicon, heading_keys
 from sidelight.passages.postings import Postings
@@ -44,9 +45,16 @@ class Query:
                 return known[:, None].astype(np.float32)
 
 
-def make_query(title: str, headings: list[str], postings: Postings, lexicon: Lexicon) -> Query:
+def make_query(
+    title: str,
+    headings: list[str],
+    postings: Postings,
+    lexicon: Lexicon,
+    language: Language = ENGLISH,
+) -> Query:
     texts = [title, *headings[-4:]]
-    parts = [terms_of(text)[:LONGEST_PART] for text in texts]
+    folded = [language.fold(text) for text in texts]
+    parts = [language.terms_of(text)[:LONGEST_PART] for text in texts]
     owner = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     position = np.where(owner == 0, 0, np.where(owner == len(parts) - 1, 2, 1))
     between = position == Position.INTERMEDIATE
@@ -60,7 +68,7 @@ def make_query(title: str, headings: list[str], postings: Postings, lexicon: Lex
         words=lexicon.word_rows.get(keys),
         idf=postings.idf[terms] * (terms >= 0),
         position=position,
-        stratum=lexicon.strata_of(texts)[owner],
-        aspect=lexicon.aspect_of(heading_keys("".join(headings[-1:]), main, above)),
+        stratum=lexicon.strata_of(folded)[owner],
+        aspect=lexicon.aspect_of(heading_keys(folded[-1] if headings else "", main, above)),
         depth=len(headings),
     )

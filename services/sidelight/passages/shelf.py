@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sidelight.documents.language import Language, language_named
 from sidelight.documents.words import Keys
 from sidelight.index.arrays import best, compiled, places_in, unit
 from sidelight.index.folder import Index
@@ -12,16 +13,22 @@ from sidelight.index.types import Array, Floats, Ints
 from sidelight.index.weights import weights_of
 from sidelight.passages.lexicon import Lexicon
 from sidelight.passages.postings import Postings
-from sidelight.passages.query import Query
+from sidelight.passages.query import Query, make_query
 
 PASSAGE_TERMS = 80  # that PACRR reads
 PADDING = -1
 
 
 class Shelf:
-    def __init__(self, store: Store, postings: Postings, lexicon: Lexicon) -> None:
+    def __init__(
+        self, store: Store, postings: Postings, lexicon: Lexicon, language: Language
+    ) -> None:
+        self.language = language
         self.store, self.postings, self.lexicon = store, postings, lexicon
         self.word_of_term = lexicon.word_rows.get(postings.keys).astype(np.int32)
+
+    def query(self, title: str, headings: list[str]) -> Query:
+        return make_query(title, headings, self.postings, self.lexicon, self.language)
 
     def bm25(self, query: Query, chosen: Array | slice = slice(None)) -> Weighted:
         terms, idf = query.terms[chosen], query.idf[chosen]
@@ -102,7 +109,10 @@ class Shelf:
 
 def open_shelf(index: Index, lexicon: Lexicon | None = None) -> Shelf:
     lexicon = lexicon or assemble(Lexicon, weights_of("lexicon", index))
-    return Shelf(index.part("documents", Store), index.part("postings", Postings), lexicon)
+    language = language_named(index.manifest.language)
+    return Shelf(
+        index.part("documents", Store), index.part("postings", Postings), lexicon, language
+    )
 
 
 @compiled

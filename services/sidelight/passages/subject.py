@@ -8,7 +8,6 @@ from sidelight.index.arrays import distinct, places_in, unit
 from sidelight.index.rows import Weighted
 from sidelight.index.types import Array, Floats, Ints
 from sidelight.passages.api import PassagesRequest
-from sidelight.passages.query import make_query
 from sidelight.passages.shelf import Shelf
 
 FEEDBACK = 20
@@ -29,7 +28,7 @@ class Subject:
 def find_subject(request: PassagesRequest, shelf: Shelf) -> Subject:
     """Feedback from the title's best paragraphs finds those that never name their subject."""
     own = shelf.store.paragraphs_of(shelf.store.find(request.source))
-    title = make_query(request.title, [], shelf.postings, shelf.lexicon)
+    title = shelf.query(request.title, [])
     opening = shelf.vector_of(request.opening)
     by_title = shelf.bm25(title).top(3 * FEEDBACK, own)
     by_opening = shelf.like(opening, 30_000).top(FEEDBACK, own)

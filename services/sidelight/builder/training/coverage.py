@@ -11,7 +11,6 @@ from sidelight.builder.training.examples import Example, Ground, Labelled
 from sidelight.candidates.search import CollectionSearch
 from sidelight.documents.cuts import Cut, cut_document
 from sidelight.documents.model import Document, Paragraph
-from sidelight.documents.words import terms_of
 from sidelight.index.table import ABSENT
 from sidelight.index.types import Ints
 
@@ -27,7 +26,9 @@ def coverage_examples(
     """
     for number in drafts:
         document, field = whole.store.document(number), whole.graph.text
-        terms = terms_of(" ".join(paragraph.text for paragraph in document.paragraphs[:30]))
+        terms = whole.language.terms_of(
+            " ".join(paragraph.text for paragraph in document.paragraphs[:30])
+        )
         alike = field.cosines(field.query(terms, has_source=True), 300_000)
         is_kept = random.random() < 0.15 or ground.store.find(document.id) == ABSENT
         others = held if is_kept else held[held != number]

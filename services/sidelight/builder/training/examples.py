@@ -17,7 +17,7 @@ from sidelight.candidates.headings import heading_pool
 from sidelight.candidates.search import CollectionSearch
 from sidelight.documents.cuts import Cut, Task, cut_document
 from sidelight.documents.model import Document, Link, Target
-from sidelight.documents.words import fold, keys_of
+from sidelight.documents.words import keys_of
 from sidelight.index.arrays import among, columns
 from sidelight.index.folder import Index
 from sidelight.index.perceptron import Perceptron
@@ -89,10 +89,17 @@ class Example:
     def __init__(self, ground: Ground, task: Task, source: str) -> None:
         self._ground, self.task, self._graph = ground, task, ground.search.graph
         self._source = ground.store.find(source)
-        draft = task.draft
+        draft, language = task.draft, ground.search.language
         focus, block = (0, -1) if task.cursor is None else draft.place_of(task.cursor)
         analyses = [
-            Analysis(stretch, draft.title * (n == focus), n == focus == 0, ground.linker, source)
+            Analysis(
+                stretch,
+                draft.title * (n == focus),
+                n == focus == 0,
+                ground.linker,
+                language,
+                source,
+            )
             for n, stretch in enumerate(draft.stretches)
         ]
         self._analysis = analysis = analyses[focus]
@@ -112,7 +119,9 @@ class Example:
             self._graph.links.row_at(self._source, later) > 0
         )
         self.gold = later[linking >= self._graph.least_linkers]
-        texts = {fold(heading) for paragraph in task.later for heading in paragraph.headings}
+        texts = {
+            language.fold(heading) for paragraph in task.later for heading in paragraph.headings
+        }
         headings = self._graph.heading_numbers.get(keys_of(sorted(texts)))
         self._headings = headings[headings != ABSENT]
 
@@ -176,6 +185,11 @@ class Example:
         if self.task.cursor is not None or not len(self._headings):
             return None
         pool = heading_pool(
-            self._graph, self.near.documents, self._trust, self._summary.headings, self._source
+            self._graph,
+            self.near.documents,
+            self._trust,
+            self._summary.headings,
+            self._source,
+            self._ground.search.language,
         )
         return Labelled.of(pool.features, among(pool.headings, self._headings))

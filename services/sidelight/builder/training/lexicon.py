@@ -11,7 +11,8 @@ from sklearn.utils.extmath import randomized_svd
 from torch import Tensor, nn
 
 from sidelight.builder.training.occurrence import expansions, occurrence
-from sidelight.documents.words import Keys, fold, keys_of, terms_of
+from sidelight.documents.language import ENGLISH, Language
+from sidelight.documents.words import Keys, keys_of
 from sidelight.index.arrays import best, distinct
 from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
 from sidelight.index.store import Store
@@ -29,9 +30,14 @@ STRATA = (60, 90, 99)
 
 
 def learn_lexicon(
-    store: Store, postings: Postings, without: Collection[int], epochs: float
+    store: Store,
+    postings: Postings,
+    without: Collection[int],
+    epochs: float,
+    language: Language = ENGLISH,
 ) -> Lexicon:
     """`without` are documents to learn nothing from."""
+    fold, terms_of = language.fold, language.terms_of
     kept = np.flatnonzero(~np.isin(store.document_of, list(without)))
     positions, owners = postings.text.positions(kept)
     holds = count_pairs(owners, postings.text.items[positions], (len(kept), len(postings.keys))) > 0
@@ -52,7 +58,7 @@ def learn_lexicon(
     paths = [path for _, path in sections]
     bags = [
         heading_keys(
-            path[-1] if path else "", terms_of(" ".join(path[-1:])), terms_of(" ".join(path[:-1]))
+            fold("".join(path[-1:])), terms_of(" ".join(path[-1:])), terms_of(" ".join(path[:-1]))
         )
         for path in paths
     ]
@@ -62,7 +68,7 @@ def learn_lexicon(
     known = [rows[rows >= 0] for rows in map(table.get, bags)]
     headings = Lists(starts_of([len(rows) for rows in known]), np.concatenate(known))
     meanings = _meanings(holds)
-    asked = _heading_words(postings.keys[words], paths)[section_of]
+    asked = _heading_words(postings.keys[words], paths, language)[section_of]
     aspects, heading_aspects = _aspects(
         Rows.of(holds), headings, section_of, store.document_of[kept], len(heading_words), epochs
     )
@@ -103,10 +109,12 @@ def _meanings(holds: sparse.csr_array) -> Floats:
     return np.asarray(vectors - vectors.mean(axis=0), np.float32)
 
 
-def _heading_words(words: Keys, paths: list[tuple[str, ...]]) -> sparse.csr_array:
+def _heading_words(
+    words: Keys, paths: list[tuple[str, ...]], language: Language
+) -> sparse.csr_array:
     """[paths, words]: 1 where a path has the word."""
     table = Table.of(words)
-    found = [distinct(table.get(terms_of(" ".join(path)))) for path in paths]
+    found = [distinct(table.get(language.terms_of(" ".join(path)))) for path in paths]
     owners, rows = np.repeat(np.arange(len(paths)), list(map(len, found))), np.concatenate(found)
     return count_pairs(owners[rows >= 0], rows[rows >= 0], (len(paths), len(words)))
 

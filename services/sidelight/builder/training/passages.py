@@ -16,7 +16,7 @@ from sidelight.builder.training.fitting import Weights
 from sidelight.documents.cuts import Cut, cut_document
 from sidelight.documents.model import Document, Paragraph
 from sidelight.documents.sentences import sentence_ends
-from sidelight.documents.words import terms_of, without_qualifier
+from sidelight.documents.words import without_qualifier
 from sidelight.index.arrays import among
 from sidelight.index.perceptron import Perceptron
 from sidelight.index.table import ABSENT
@@ -94,7 +94,9 @@ def draft_tasks(
         )
         begun = real[0].text[: random.choice([0, 0, *sentence_ends(real[0].text)[:2]])]
         pool = make_pool(
-            subject, Section(list(path), terms_of(begun) if path else request.opening), shelf
+            subject,
+            Section(list(path), shelf.language.terms_of(begun) if path else request.opening),
+            shelf,
         )
         if len(pool.paragraphs):
             yield Judged.of(pool, relevance(pool.paragraphs, real, document, ground, shelf))
@@ -109,7 +111,7 @@ def relevance(
     any "Early life" would do for any other.
     """
     section, whole = (
-        shelf.vector_of(terms_of(" ".join(paragraph.text for paragraph in part)))
+        shelf.vector_of(shelf.language.terms_of(" ".join(paragraph.text for paragraph in part)))
         for part in (real, document.paragraphs)
     )
     to_section, to_whole = shelf.cosines(paragraphs, section, whole)
@@ -120,7 +122,7 @@ def relevance(
     rarity = np.maximum(0.6 - np.log1p(holders) / np.log1p(len(shelf.store.document_of)), 0)
     shared = rarity @ graph.paragraph_mentioners.lookup(entities, paragraphs)
     in_words = np.clip((0.75 * to_section + 0.25 * to_whole - 0.08) / 0.22, 0, 1)
-    title = shelf.vector_of(terms_of(without_qualifier(document.title)))
+    title = shelf.vector_of(shelf.language.terms_of(without_qualifier(document.title)))
     named = title.weights**2 @ (shelf.postings.bm25.lookup(title.numbers, paragraphs) > 0)
     on_subject = np.minimum(0.2 + 0.55 * named**2 + shared, 1.3)
     return np.asarray(

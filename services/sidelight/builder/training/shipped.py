@@ -17,6 +17,7 @@ from sidelight.builder.training.grounds import Cutting, cutting, cuttings
 from sidelight.builder.training.lexicon import learn_lexicon
 from sidelight.builder.training.passages import draft_tasks, sections_of
 from sidelight.builder.training.rankers import Trainer
+from sidelight.documents.language import language_named
 from sidelight.index.arrays import best
 from sidelight.index.folder import Index
 from sidelight.index.parts import flatten
@@ -111,7 +112,13 @@ def _fit_passages(
     ]
     unseen = random.sample(long, len(long) // 3)
     trainer.progress("Learning the lexicon")
-    lexicon = learn_lexicon(store, index.part("postings", Postings), {*barred, *unseen}, epochs=6)
+    lexicon = learn_lexicon(
+        store,
+        index.part("postings", Postings),
+        {*barred, *unseen},
+        6,
+        language_named(index.manifest.language),
+    )
     trainer.fitted["lexicon"] = flatten(lexicon)
     tasks = trainer.outline_tasks([store.document(n) for n in unseen], lexicon, scratch)
     trainer.progress("Making examples of drafts")

@@ -5,7 +5,6 @@ import numpy as np
 from sidelight.builder.training.examples import Ground
 from sidelight.candidates.graph import idf
 from sidelight.documents.cuts import Cut, cut_document
-from sidelight.documents.words import terms_of
 from sidelight.errors import BadInputError
 from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
 from sidelight.index.topic_models import TrainingSet
@@ -24,7 +23,11 @@ def training_set(ground: Ground) -> tuple[TrainingSet, Ints]:
         future = np.setdiff1d(graph.links[number], context)
         future = future[linking[future] >= graph.least_linkers]
         if len(future):
-            terms.append(terms_of("\n".join(block.text for block in task.draft.blocks)))
+            terms.append(
+                ground.search.language.terms_of(
+                    "\n".join(block.text for block in task.draft.blocks)
+                )
+            )
             contexts.append(context)
             futures.append(future)
     if not futures:
