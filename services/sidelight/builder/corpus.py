@@ -10,6 +10,7 @@ import numpy as np
 
 from sidelight.builder.naming import Naming
 from sidelight.documents.detection import detect_language
+from sidelight.documents.language import language_named
 from sidelight.documents.model import Document, Target
 from sidelight.documents.words import keys_of, split, without_qualifier
 from sidelight.index.corpus import Corpus, Links, Names
@@ -33,7 +34,8 @@ class _ListsWriter:
         return Lists(np.asarray(self._starts), np.asarray(self._items))
 
 
-def read_corpus(documents: Iterable[Document]) -> Corpus:
+def read_corpus(documents: Iterable[Document], language: str = "") -> Corpus:
+    """With no language named, it is detected."""
     forms: dict[str, int] = defaultdict(count().__next__)
     labels: dict[str, int] = defaultdict(count().__next__)
     tokens, headings, paragraphs = _ListsWriter(forms), _ListsWriter(labels), StringsWriter()
@@ -68,12 +70,13 @@ def read_corpus(documents: Iterable[Document]) -> Corpus:
     for label in labels:
         label_tokens.add(split(label))
     text, distinct = tokens.finish(), list(forms)
-    language = detect_language(distinct, np.bincount(text.items, minlength=len(distinct)))
+    uses = np.bincount(text.items, minlength=len(distinct))
+    rules = language_named(language) if language else detect_language(distinct, uses)
     return Corpus(
-        language=language,
+        language=rules,
         store=_store(headers, paragraphs, sizes),
         entities=naming.entities(),
-        forms=language.forms_of(distinct),
+        forms=rules.forms_of(distinct),
         tokens=text,
         labels=label_tokens.finish(),
         label_texts=list(labels),

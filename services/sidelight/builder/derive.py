@@ -25,9 +25,11 @@ class Derived:
     language: str
 
 
-def derive(documents: Iterable[Document], writer: Writer, progress: Progress) -> Derived | None:
+def derive(
+    documents: Iterable[Document], writer: Writer, progress: Progress, language: str = ""
+) -> Derived | None:
     """None if no document has a word."""
-    corpus = read_corpus(documents)
+    corpus = read_corpus(documents, language)
     if not len(corpus.vocabulary):
         return None
     parts = {

@@ -50,6 +50,12 @@ class Forms:
     def terms(self) -> Keys:
         return np.compress(self.term != 0, self.term)
 
+    @property
+    def in_term(self) -> NDArray[np.bool_]:
+        """Of running text: the tokens that are a term, or a later character of one."""
+        word_starts = np.arange(len(self.term)) * (self.shape != Shape.INSIDE)
+        return np.asarray(self.term[np.maximum.accumulate(word_starts)] != 0)
+
 
 def key_of(text: str) -> int:
     """Never 0, which stands for no key."""
