@@ -21,6 +21,10 @@ class NewerIndexError(UnusableIndexError):
     """A later release wrote the index, so this one must neither read nor replace it."""
 
 
+class StaleIndexError(UnusableIndexError):
+    """Later builds have deleted the version that was asked for."""
+
+
 class UnavailableError(SidelightError):
     """A server cannot be reached, or cannot start."""
 

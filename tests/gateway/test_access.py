@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 from editing import PATIENCE, Stream, new_id, until
 from processes import HOST, Server, fetch
-from sidelight.assistant.remote import REMOTES, remote_assistant
+from sidelight.assistant.remote import REMOTES, RemoteStages
 from sidelight.client import Client, Status, SuggestRequest, Tls
 from sidelight.errors import ForbiddenError, UnauthenticatedError, UnavailableError
 from sidelight.runtime.tokens import Grant, Tokens
@@ -134,10 +134,8 @@ def test_a_stream_ends_when_its_token_does(stream):
 
 def test_only_a_services_token_may_call_the_stages(server, tls, index, monarch):
     def status(made):
-        assistant = remote_assistant(
-            index, dict.fromkeys(REMOTES, server.address), lambda: made, tls
-        )
-        return assistant.suggest(SuggestRequest(monarch)).status
+        stages = RemoteStages(dict.fromkeys(REMOTES, server.address), lambda: made, tls)
+        return stages.assistant(index).suggest(SuggestRequest(monarch)).status
 
     assert status(Tokens(SECRET).for_service("worker")) == Status.COMPLETE
     assert status(token(edit=("*",))) == Status.UNAVAILABLE

@@ -101,7 +101,8 @@ def test_stages_over_grpc_answer_as_stages_in_process_do(server, index, assistan
         *(
             remote(channel, index.version)
             for remote in (RemoteLinker, RemoteCandidates, RemoteScorer, RemotePassages)
-        )
+        ),
+        assistant.stages.language,
     )
     request = SuggestRequest(monarch, **more)
     assert outline(replace(assistant, stages=stages).suggest(request)) == outline(

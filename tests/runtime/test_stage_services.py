@@ -11,7 +11,7 @@ import pytest
 from editing import until
 from processes import Server, fetch, free_port
 from sidelight.builder.build import build
-from sidelight.errors import BusyError, StageDownError
+from sidelight.errors import BusyError, StaleIndexError
 from sidelight.linker.api import SpotRequest
 from sidelight.linker.linker import PhraseLinker
 from sidelight.linker.remote import RemoteLinker
@@ -44,7 +44,7 @@ def test_a_stage_waits_for_its_index_and_gives_each_version_its_own_numbers(writ
         server.wait_until_ready()
         new = build([write_notes({"ant.md": "Ants walk."})], folder).index.version
         assert [number_in(old), number_in(new), number_in(old)] == [0, 1, 0]
-        with pytest.raises(StageDownError):
+        with pytest.raises(StaleIndexError):
             number_in("another")
     finally:
         assert server.stop() == 0

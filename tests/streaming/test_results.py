@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from editing import assert_same, long_text
 from sidelight.assistant.api import Status
+from sidelight.assistant.edition import Edition
 from sidelight.assistant.stages import Stages
 from sidelight.documents.memo import OutOfTurnError
 from sidelight.errors import StageDownError
@@ -31,6 +32,11 @@ INSERTS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def viewpoint_of(index):
+    return lambda assistant: Viewpoint(Edition(index, assistant), "")
+
+
 def answered(viewpoint, text, offset, cursor):
     while True:
         try:
@@ -48,8 +54,10 @@ def answered(viewpoint, text, offset, cursor):
         max_size=6,
     )
 )
-def test_after_any_edits_the_subscriber_has_what_a_fresh_suggest_gives(assistant, suggest, edits):
-    text, viewpoint, sent, received = long_text(9000), Viewpoint(assistant, ""), None, Suggestions()
+def test_after_any_edits_the_subscriber_has_what_a_fresh_suggest_gives(
+    viewpoint_of, assistant, suggest, edits
+):
+    text, viewpoint, sent, received = long_text(9000), viewpoint_of(assistant), None, Suggestions()
     for offset, (place, deleted, inserted) in enumerate([(0, 0, ""), *edits]):
         cursor = int(place * len(text))
         text = text[:cursor] + inserted + text[cursor + deleted :]
@@ -58,7 +66,7 @@ def test_after_any_edits_the_subscriber_has_what_a_fresh_suggest_gives(assistant
         assert_same(received.response(), suggest(text, cursor=cursor))
 
 
-def test_an_edit_in_a_long_draft_sends_the_linker_one_stretch(assistant):
+def test_an_edit_in_a_long_draft_sends_the_linker_one_stretch(viewpoint_of, assistant):
     seen = Counter()
 
     class Counting:
@@ -69,7 +77,7 @@ def test_an_edit_in_a_long_draft_sends_the_linker_one_stretch(assistant):
             return assistant.stages.linker.spot(request)
 
     stages = Stages(**vars(assistant.stages) | {"linker": Counting()})
-    text, viewpoint = long_text(200_000), Viewpoint(replace(assistant, stages=stages), "")
+    text, viewpoint = long_text(200_000), viewpoint_of(replace(assistant, stages=stages))
     with pytest.raises(OutOfTurnError):  # so that other drafts get theirs
         viewpoint.answer(LiveDraft("d", 0, text=text), 100_000, Depth.ALL)
     answered(viewpoint, text, 0, 100_000)
@@ -78,8 +86,8 @@ def test_an_edit_in_a_long_draft_sends_the_linker_one_stretch(assistant):
     assert 0 < seen["characters"] < 4000
 
 
-def test_in_mid_word_topics_keep_the_revision_that_they_answer(assistant, monarch):
-    viewpoint = Viewpoint(assistant, "")
+def test_in_mid_word_topics_keep_the_revision_that_they_answer(viewpoint_of, assistant, monarch):
+    viewpoint = viewpoint_of(assistant)
     whole = viewpoint.answer(LiveDraft("d", order=1, revision=1, text=monarch), 0, Depth.ALL).result
     later = LiveDraft("d", order=2, revision=2, text=monarch + "Mil")
     quick = viewpoint.answer(later, 0, Depth.MENTIONS).result
@@ -96,9 +104,9 @@ def test_in_mid_word_topics_keep_the_revision_that_they_answer(assistant, monarc
     ("typed", "is_ranked"), [("of the ", False), ("The ", True), ("moth ", True)]
 )
 def test_only_stop_words_confirm_the_topics_without_a_new_ranking(
-    assistant, suggest, monarch, typed, is_ranked
+    viewpoint_of, assistant, suggest, monarch, typed, is_ranked
 ):
-    viewpoint, text = Viewpoint(assistant, ""), monarch + "\nLoss "
+    viewpoint, text = viewpoint_of(assistant), monarch + "\nLoss "
     answered(viewpoint, text, 0, len(text))
     later = LiveDraft("d", order=2, revision=2, text=text + typed)
     result = viewpoint.answer(later, len(later.text), Depth.TOPICS).result
@@ -112,7 +120,9 @@ def test_sequence_numbers_rise_when_a_draft_begins_again_on_a_new_log_or_the_clo
     assert before.order < before.order_at(999.0) < LiveDraft("d").order_at(1000.001)
 
 
-def test_an_outage_that_is_met_in_mid_word_still_gives_the_other_stages_answers(assistant, monarch):
+def test_an_outage_that_is_met_in_mid_word_still_gives_the_other_stages_answers(
+    viewpoint_of, assistant, monarch
+):
     class Failing:
         resolve = staticmethod(assistant.stages.linker.resolve)
 
@@ -122,7 +132,7 @@ def test_an_outage_that_is_met_in_mid_word_still_gives_the_other_stages_answers(
             return assistant.stages.linker.spot(request)
 
     stages = replace(assistant.stages, linker=Failing())
-    viewpoint = Viewpoint(replace(assistant, stages=stages), "")
+    viewpoint = viewpoint_of(replace(assistant, stages=stages))
     answered(viewpoint, monarch, 0, 500)
     later = LiveDraft("d", order=2, text=monarch + "Mil")
     result = viewpoint.answer(later, 500, Depth.MENTIONS).result

@@ -105,13 +105,13 @@ def _local(folder: Path | None, state: Path | None, device: str, methods: list[s
     index = open_index(folder and folder.expanduser())
     dismissals = Dismissals((state or default_state(index)).expanduser() / "dismissals.sqlite")
 
-    from sidelight.assistant.local import open_assistant, warm_up
+    from sidelight.cli.loading import Loader
     from sidelight.editors.lsp.local import LocalBackend
-    from sidelight.index.store import Store
+    from sidelight.runtime.versions import Versions
 
-    assistant = open_assistant(index, device, methods)
-    warm_up(assistant, index.part("documents", Store))
-    return LocalBackend(assistant, dismissals)
+    editions = Versions(partial(Loader(index, methods).local, device))
+    editions.start(index)
+    return LocalBackend(editions, dismissals)
 
 
 def _remote(

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from sidelight.cli.options import Device, DeviceOption, IndexOption, MethodsOption, SecretOption
+from sidelight.errors import BadInputError
 
 
 class Role(StrEnum):
@@ -47,6 +48,9 @@ class Serve:
 
     role: Annotated[Role | None, Argument(envvar="SIDELIGHT_ROLE", show_default=False)] = None
     index: IndexOption = None
+    watch: Annotated[
+        bool, Option("--watch", help="Build --index again whenever its sources change.")
+    ] = False
     method: MethodsOption = None
     device: DeviceOption = Device.AUTO
     log_level: Annotated[
@@ -108,6 +112,13 @@ class Serve:
     kafka_password: Annotated[str, _option("Kafka", "For SASL.")] = field(default="", repr=False)
 
     def __post_init__(self) -> None:
+        if self.watch and self.role:
+            raise BadInputError(
+                "--watch goes with no ROLE; run `sidelight build --index DIR` when the sources "
+                "change, and every role moves to the new version by itself"
+            )
+        if self.watch and not self.index:
+            raise BadInputError("--watch needs --index, since the sample collection never changes")
         from sidelight.cli.roles import run
 
         run(self)

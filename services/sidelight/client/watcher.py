@@ -16,8 +16,9 @@ from sidelight.errors import (
     UnavailableError,
 )
 from sidelight.runtime.remote import error_of
+from sidelight.streaming.events import focus_event
 from sidelight.streaming.updates import Suggestions
-from sidelight.v1.edit_pb2 import EditRequest, EditResponse, Event, Focus, Notice
+from sidelight.v1.edit_pb2 import EditRequest, EditResponse, Event, Notice
 
 BETWEEN_BATCHES = 0.025  # seconds, which keeps any typist within the server's rate
 SILENCE = 5.0  # after which a question with no answer is asked again
@@ -91,8 +92,8 @@ class Watcher:
 
     def _take_events(self) -> list[Event]:
         self._has_question = False
-        focus = Focus(subscriber="" if self._cursor is None else self._name, cursor=self._cursor)
-        return [Event(document_id=self._document, event_id=token_hex(8), focus=focus)]
+        subscriber = "" if self._cursor is None else self._name
+        return [focus_event(self._document, subscriber, self._cursor)]
 
     def _hear(self, response: EditResponse) -> None:
         if response.notice.kind == Notice.KIND_DELETED:

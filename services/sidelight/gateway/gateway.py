@@ -12,25 +12,25 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.routing import BaseRoute
 
-from sidelight.assistant.assistant import Assistant
+from sidelight.assistant.edition import CurrentAssistant, Editions
 from sidelight.gateway.desk import Desk
 from sidelight.gateway.grpc_server import make_grpc_server
 from sidelight.gateway.http_server import ASSISTANT_SERVICE, LARGEST_BODY, api_routes, probe_routes
 from sidelight.gateway.hub import Hub, Limits
 from sidelight.gateway.origins import OwnSiteOnly
-from sidelight.index.store import Store
+from sidelight.gateway.web.drafts import DraftsFolder
+from sidelight.gateway.web.routes import WebEditor
 from sidelight.runtime.listening import DRAIN_SECONDS, Listening
 from sidelight.runtime.probes import PROBE_PATHS, Health
 from sidelight.runtime.rpc import MOST_CALLS, Service
+from sidelight.runtime.tokens import Grant
 from sidelight.streaming.log import GatewayLog
 
 
 @dataclass(frozen=True)
 class Gateway:
-    assistant: Assistant
-    store: Store
+    editions: Editions
     log: GatewayLog
     listening: Listening = field(default_factory=Listening)
     health: Health = field(default_factory=Health)
@@ -39,7 +39,7 @@ class Gateway:
     origins: Sequence[str] = ()
     has_probe_port: bool = False
     stages: Sequence[Service] = ()  # that run in this process
-    routes: Sequence[BaseRoute] = ()  # beside the API's
+    drafts: DraftsFolder | None = None  # for the web editor; without it, the browser keeps them
 
     @contextmanager
     def serving(self, port: int, http_port: int) -> Iterator[tuple[int, int]]:
@@ -64,14 +64,11 @@ class Gateway:
     async def _serve(
         self, port: int, http_port: int, started: Future[tuple[int, int]], stopping: Flag
     ) -> None:
-        collection, tokens = self.assistant.collection, self.listening.tokens
-        hub, desk = Hub(self.log, collection, self.limits), Desk()
-        assistant = Service(
-            ASSISTANT_SERVICE,
-            lambda authorization: tokens.verify(authorization).require_collection(collection),
-            lambda _version: self.assistant,
-        )
-        grpc_server = make_grpc_server([assistant, *self.stages], hub, desk, tokens, self.health)
+        assistant = CurrentAssistant(self.editions)
+        hub, desk = Hub(self.log, self._admit, self.limits), Desk()
+        self.editions.on_move(hub.ask_again)
+        service = Service(ASSISTANT_SERVICE, self._admit, lambda _version: assistant)
+        grpc_server = make_grpc_server([service, *self.stages], hub, desk, self.health)
         port = self.listening.bind_grpc(grpc_server, port)
         listener = self.listening.bind(http_port, "--http-port")
         http_server = self._http_server(hub, desk)
@@ -83,13 +80,17 @@ class Gateway:
         http_server.should_exit = True
         await asyncio.gather(grpc_server.stop(DRAIN_SECONDS), serving)
 
+    def _admit(self, authorization: str) -> Grant:
+        grant = self.listening.tokens.verify(authorization)
+        grant.require_collection(self.editions.current.assistant.collection)
+        return grant
+
     def _http_server(self, hub: Hub, desk: Desk) -> uvicorn.Server:
-        tokens, tls = self.listening.tokens, self.listening.tls
-        probes = ["/healthz"] if self.has_probe_port else PROBE_PATHS
+        tls, probes = self.listening.tls, ["/healthz"] if self.has_probe_port else PROBE_PATHS
         routes = [
-            *api_routes(self.assistant, self.store, hub, desk, tokens),
-            *probe_routes(self.health, probes, tokens, self.assistant.collection),
-            *self.routes,
+            *api_routes(self.editions, hub, desk, self._admit),
+            *probe_routes(self.health, probes, self._admit),
+            *WebEditor(self.editions, self.drafts).routes(self._admit),
         ]
         middleware = [
             Middleware(OwnSiteOnly, [self.listening.host, *self.hosts], self.origins),

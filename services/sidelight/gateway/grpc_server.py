@@ -15,16 +15,16 @@ from sidelight.gateway.hub import Hub
 from sidelight.runtime import rpc
 from sidelight.runtime.probes import Health
 from sidelight.runtime.rpc import Service, code_of, label_of, observed
-from sidelight.runtime.tokens import Tokens
+from sidelight.streaming.events import focus_event
 from sidelight.v1 import edit_pb2
-from sidelight.v1.edit_pb2 import EditRequest, EditResponse, Event, Focus, WatchRequest
+from sidelight.v1.edit_pb2 import EditRequest, EditResponse, WatchRequest
 
 EDIT_SERVICE = edit_pb2.DESCRIPTOR.services_by_name["EditService"]
 LARGEST_REQUEST = 64_000_000  # bytes
 
 
 def make_grpc_server(
-    services: Sequence[Service], hub: Hub, desk: Desk, tokens: Tokens, state: Health
+    services: Sequence[Service], hub: Hub, desk: Desk, state: Health
 ) -> grpc.aio.Server:
     async def answer(service: Service, method: MethodDescriptor, message: Any, context: Any) -> Any:
         headers = dict(context.invocation_metadata())
@@ -40,8 +40,8 @@ def make_grpc_server(
         headers = dict(context.invocation_metadata())
         try:
             with observed(f"{EDIT_SERVICE.name}/{name}", headers, is_stream=True):
-                grant = tokens.verify(headers.get("authorization", ""))
-                async with aclosing(hub.converse(grant, requests)) as responses:
+                authorization = headers.get("authorization", "")
+                async with aclosing(hub.converse(authorization, requests)) as responses:
                     async for response in responses:
                         await context.write(response)
         except SidelightError as error:
@@ -68,6 +68,5 @@ def make_grpc_server(
 
 
 async def _as_requests(request: WatchRequest) -> AsyncIterator[EditRequest]:
-    name = token_hex(8)
-    focus = Focus(subscriber=name, cursor=request.cursor) if request.HasField("cursor") else Focus()
-    yield EditRequest(events=[Event(document_id=request.document_id, event_id=name, focus=focus)])
+    own = (token_hex(8), request.cursor) if request.HasField("cursor") else ("", None)
+    yield EditRequest(events=[focus_event(request.document_id, *own)])

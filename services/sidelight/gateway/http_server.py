@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import TypeVar
 
 from google.protobuf import json_format
@@ -16,16 +17,14 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from sidelight import errors
 from sidelight.assistant.api import LONGEST_DRAFT
-from sidelight.assistant.assistant import Assistant
+from sidelight.assistant.edition import CurrentAssistant, Editions
 from sidelight.gateway.desk import Desk
-from sidelight.gateway.hub import Hub
+from sidelight.gateway.hub import Admit, Hub
 from sidelight.gateway.reading_pane import render
-from sidelight.index.store import Store
 from sidelight.index.table import ABSENT
 from sidelight.runtime.logs import REQUEST_ID, REQUEST_ID_HEADER
 from sidelight.runtime.probes import Health
 from sidelight.runtime.rpc import call, observed
-from sidelight.runtime.tokens import Tokens
 from sidelight.runtime.wire import to_json
 from sidelight.v1 import assistant_pb2
 from sidelight.v1.edit_pb2 import EditRequest
@@ -54,14 +53,13 @@ def status_of(error: errors.SidelightError) -> int:
     return next(status for kind, status in STATUSES.items() if isinstance(error, kind))
 
 
-def guarded(name: str, endpoint: Endpoint, tokens: Tokens, collection: str) -> Endpoint:
+def guarded(name: str, endpoint: Endpoint, admit: Admit) -> Endpoint:
     """The endpoint finds the token's grant in `request.state.grant`."""
 
     async def answer(request: Request) -> Response:
         try:
             with observed(f"http/{name}", request.headers):
-                request.state.grant = tokens.verify(request.headers.get("authorization", ""))
-                request.state.grant.require_collection(collection)
+                request.state.grant = admit(request.headers.get("authorization", ""))
                 response = await endpoint(request)
                 response.headers[REQUEST_ID_HEADER] = REQUEST_ID.get()
                 response.headers.setdefault("Cache-Control", "no-store")
@@ -84,9 +82,9 @@ async def read_body(request: Request) -> bytes:
     return bytes(body)
 
 
-def api_routes(
-    assistant: Assistant, store: Store, hub: Hub, desk: Desk, tokens: Tokens
-) -> list[BaseRoute]:
+def api_routes(editions: Editions, hub: Hub, desk: Desk, admit: Admit) -> list[BaseRoute]:
+    assistant = CurrentAssistant(editions)
+
     def route(method: str) -> Route:
         descriptor = ASSISTANT_SERVICE.methods_by_name[method]
 
@@ -98,39 +96,34 @@ def api_routes(
             return await desk.run(None, answer, await read_body(request))
 
         path = method.lower()
-        return Route(f"/v1/{path}", guarded(path, endpoint, tokens, name), methods=["POST"])
+        return Route(f"/v1/{path}", guarded(path, endpoint, admit), methods=["POST"])
 
     async def read(request: Request) -> Response:
+        store = editions.current.store
         number = store.find(request.query_params.get("id", ""))
         if number == ABSENT:
             return PlainTextResponse("The collection has no such document.\n", 404)
         policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
         return HTMLResponse(render(store.document(number)), headers=policy)
 
-    async def edit(socket: WebSocket) -> None:
-        await _converse(socket, hub, tokens)
-
-    name = assistant.collection
     return [
         route("Suggest"),
         route("Lookup"),
-        Route("/read", guarded("read", read, tokens, name)),
-        WebSocketRoute("/v1/edit", edit),
+        Route("/read", guarded("read", read, admit)),
+        WebSocketRoute("/v1/edit", partial(_converse, hub)),
     ]
 
 
-def probe_routes(
-    state: Health, paths: Sequence[str], tokens: Tokens, collection: str
-) -> list[BaseRoute]:
+def probe_routes(state: Health, paths: Sequence[str], admit: Admit) -> list[BaseRoute]:
     async def page(request: Request) -> Response:
         status, kind, body = state.page(request.url.path)
         return Response(body, status, {"Content-Type": kind})
 
-    metrics = guarded("metrics", page, tokens, collection)
+    metrics = guarded("metrics", page, admit)
     return [Route(path, metrics if path == "/metrics" else page) for path in paths]
 
 
-async def _converse(socket: WebSocket, hub: Hub, tokens: Tokens) -> None:
+async def _converse(hub: Hub, socket: WebSocket) -> None:
     """An error closes the socket with 4000 plus its HTTP status, and its message as the reason."""
     offered, authorization = socket.scope["subprotocols"], socket.headers.get("authorization", "")
     for name in (name for name in offered if name.startswith(TOKEN_SUBPROTOCOL)):
@@ -145,9 +138,7 @@ async def _converse(socket: WebSocket, hub: Hub, tokens: Tokens) -> None:
 
     try:
         with observed("http/edit", socket.headers, is_stream=True), suppress(WebSocketDisconnect):
-            async with aclosing(
-                hub.converse(tokens.verify(authorization), requests())
-            ) as responses:
+            async with aclosing(hub.converse(authorization, requests())) as responses:
                 async for response in responses:
                     await socket.send_text(json.dumps(to_json(response)))
     except errors.SidelightError as error:

@@ -6,17 +6,16 @@ All of it runs on one asyncio loop.
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from secrets import token_hex
 
 from sidelight.errors import BusyError, SidelightError, UnauthenticatedError, UnavailableError
 from sidelight.runtime.metrics import OPEN_STREAMS
 from sidelight.runtime.tokens import Grant
-from sidelight.streaming.events import check_event, needs_edit_right
-from sidelight.streaming.log import GatewayLog
+from sidelight.streaming.events import check_event, focus_event, needs_edit_right
+from sidelight.streaming.log import GatewayLog, unheeded
 from sidelight.streaming.updates import update_between
 from sidelight.v1.edit_pb2 import EditRequest, EditResponse, Event, Notice
 from sidelight.v1.log_pb2 import Reply, Result
@@ -26,6 +25,9 @@ BYTES_AN_EVENT = 50_000  # a larger event counts as several
 STREAM_RATES = 10  # a stream may carry this many drafts' worth of events
 MOST_DRAFTS_A_STREAM = 1000
 MOST_UNREAD_NOTICES = 10_000
+BETWEEN_QUESTIONS = 0.05  # seconds, so that those who are typing do not wait behind the idle
+
+Admit = Callable[[str], Grant]  # takes the authorization header, and raises to refuse
 
 
 @dataclass(frozen=True)
@@ -81,20 +83,21 @@ class _Following:
 
 
 class Hub:
-    def __init__(self, log: GatewayLog, collection: str, limits: Limits) -> None:
+    def __init__(self, log: GatewayLog, admit: Admit, limits: Limits) -> None:
         self.log, self.limits, self.loop = log, limits, asyncio.get_running_loop()
         self.rooms: dict[str, _Room] = {}
-        self._collection, self._is_closed = collection, False
+        self._admit, self._is_closed = admit, False
+        self._unasked: dict[str, None] = {}  # drafts, since the index changed
         self._sessions: set[Session] = set()
         self._of_subject = Counter[str]()
-        log.listen(self.rooms, self._deliver_soon)
+        log.listen(self.rooms, partial(self.soon, self._deliver))
         OPEN_STREAMS.set_function(self._sessions.__len__)
 
     async def converse(
-        self, grant: Grant, requests: AsyncIterable[EditRequest]
+        self, authorization: str, requests: AsyncIterable[EditRequest]
     ) -> AsyncGenerator[EditResponse]:
         """It goes on after the last request, until the caller hangs up or an error is raised."""
-        with self._session(grant) as session:
+        with self._session(self._admit(authorization)) as session:
             reading = asyncio.create_task(session.read(requests))
             try:
                 while True:
@@ -103,6 +106,22 @@ class Hub:
             finally:
                 reading.cancel()
 
+    def ask_again(self) -> None:
+        """For a new index. A worker answers again the drafts in its memory, but not idle ones."""
+
+        def begin() -> None:
+            is_asking = bool(self._unasked)
+            self._unasked |= dict.fromkeys(self.rooms)
+            if self._unasked and not is_asking:
+                self._ask_next()
+
+        self.soon(begin)
+
+    def soon(self, call: Callable[..., None], *given: object) -> None:
+        """From another thread."""
+        with suppress(RuntimeError):  # the loop has closed
+            self.loop.call_soon_threadsafe(call, *given)
+
     def close(self) -> None:
         self._is_closed = True
         for session in self._sessions:
@@ -110,7 +129,6 @@ class Hub:
 
     @contextmanager
     def _session(self, grant: Grant) -> Iterator["Session"]:
-        grant.require_collection(self._collection)
         if self._is_closed:
             raise UnavailableError("the gateway is stopping; reconnect")
         most = self.limits.streams
@@ -131,9 +149,14 @@ class Hub:
                 del self._of_subject[grant.sub]
             session.leave_all()
 
-    def _deliver_soon(self, reply: Reply) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            self.loop.call_soon_threadsafe(self._deliver, reply)
+    def _ask_next(self) -> None:
+        document = next(iter(self._unasked))
+        with suppress(SidelightError):  # it is asked again on the next turn
+            if document in self.rooms:
+                self.log.append(focus_event(document), unheeded)
+            del self._unasked[document]
+        if self._unasked:
+            self.loop.call_later(BETWEEN_QUESTIONS, self._ask_next)
 
     def _deliver(self, reply: Reply) -> None:
         is_result, notice = reply.HasField("result"), reply.notice
@@ -177,6 +200,7 @@ class Session:
         for following in filter(None, map(self._following.get, self._touched)):
             result, sent = following.room.result_for(following.subscriber), following.sent
             if result and not (sent and result.about.sequence < sent.about.sequence):
+                self._grant.require_collection(result.about.collection)  # a build may rename it
                 following.sent, update = result, update_between(sent, result)
                 responses += [EditResponse(update=update)] if update else []
         self._notices, self._touched = [], {}
@@ -203,10 +227,9 @@ class Session:
         for document, following in list(self._following.items()):
             self._leave(document)
             if following.subscriber:
-                focus = {"subscriber": following.subscriber, "leaves": True}
-                event = Event(document_id=document, event_id=token_hex(8), focus=focus)
+                event = focus_event(document, following.subscriber, leaves=True)
                 with suppress(SidelightError):
-                    self._hub.log.append(event, lambda _: None)
+                    self._hub.log.append(event, unheeded)
 
     def _send(self, event: Event) -> None:
         check_event(event)
@@ -228,13 +251,11 @@ class Session:
 
     def _appended(self, document: str, event_id: str, needs_receipt: bool, is_kept: bool) -> None:
         """Called from the log's thread."""
-        with suppress(RuntimeError):  # the loop has closed
-            if not is_kept:
-                lost = UnavailableError("the edit log does not answer; reconnect")
-                self._hub.loop.call_soon_threadsafe(self.end, lost)
-            elif needs_receipt:
-                notice = Notice(document_id=document, event_id=event_id, kind=Notice.KIND_STORED)
-                self._hub.loop.call_soon_threadsafe(self.notify, notice)
+        if not is_kept:
+            self._hub.soon(self.end, UnavailableError("the edit log does not answer; reconnect"))
+        elif needs_receipt:
+            notice = Notice(document_id=document, event_id=event_id, kind=Notice.KIND_STORED)
+            self._hub.soon(self.notify, notice)
 
     def _follow(self, document: str) -> _Following:
         if len(self._following) >= MOST_DRAFTS_A_STREAM:

@@ -38,7 +38,15 @@ RESULTS = Counter("sidelight_results", "Results that a worker published.", ["sta
 ERRORS = Counter("sidelight_errors", "Faults and refusals.", ["kind"])
 OPEN_STREAMS = Gauge("sidelight_open_streams", "Edit and watch streams.")
 DRAFTS = Gauge("sidelight_drafts_in_memory", "Drafts that a worker holds in memory.")
+INDEX_FAILING = Gauge(
+    "sidelight_index_failing",
+    "1 while the published version does not load, or --watch cannot update the index.",
+    ["step"],
+)
 READY = Gauge("sidelight_ready", "1 while the process can answer.")
+
+for _step in ("load", "update"):
+    INDEX_FAILING.labels(_step)
 
 ERROR_KINDS = ("internal", "stage_down", "busy", "expired", "denied", "dead_letter", "kafka")
 for _kind in ERROR_KINDS:  # so that the first error is an increase

@@ -16,11 +16,14 @@ from sidelight.runtime.listening import Tls
 from sidelight.runtime.logs import REQUEST_ID, REQUEST_ID_HEADER, log
 from sidelight.runtime.metrics import ERRORS
 from sidelight.runtime.rpc import CODES, LARGEST_MESSAGE, LONGEST_CALL
+from sidelight.runtime.versions import LoadRequest, LoadResponse
 from sidelight.runtime.wire import decode, encode
+from sidelight.v1 import version_pb2
 
 PATIENCE = 3.0  # seconds, for a stage to answer a call of ordinary size
 PATIENCE_PER_BYTE = 1e-5
 REST = 1.0  # seconds before a stage that was down is tried again
+REPLICAS = 16  # calls go to each in turn, so that this many calls reach them all
 _RETRY = {
     "maxAttempts": 2,
     "initialBackoff": "0.01s",
@@ -101,6 +104,14 @@ class Remote:
         return tuple(header for header in headers if header[1])
 
 
+class RemoteVersions(Remote):
+    descriptor = version_pb2.DESCRIPTOR.services_by_name["VersionService"]
+
+    def load(self, version: str) -> None:
+        for _ in range(REPLICAS):
+            self._call("Load", LoadRequest(version), LoadResponse)
+
+
 class RemoteStage(Remote):
     """While a stage is down, one call at a time waits for it, and the others go on without it."""
 
@@ -129,7 +140,7 @@ class RemoteStage(Remote):
             self._next_try = time.monotonic() + timeout + REST
         try:
             reply = self._send(name, message, timeout)
-        except errors.BadInputError:
+        except (errors.BadInputError, errors.StaleIndexError):
             self._next_try = 0
             raise
         except errors.SidelightError as error:

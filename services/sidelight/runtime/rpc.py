@@ -30,6 +30,7 @@ CONNECTION_AGE_MS = 60_000  # after which a stage's client looks its name up aga
 CODES: dict[type[errors.SidelightError], grpc.StatusCode] = {
     errors.TooLargeError: grpc.StatusCode.OUT_OF_RANGE,
     errors.BadInputError: grpc.StatusCode.INVALID_ARGUMENT,
+    errors.StaleIndexError: grpc.StatusCode.ABORTED,
     errors.UnusableIndexError: grpc.StatusCode.FAILED_PRECONDITION,
     errors.DeadlineError: grpc.StatusCode.DEADLINE_EXCEEDED,
     errors.BusyError: grpc.StatusCode.RESOURCE_EXHAUSTED,

@@ -2,6 +2,7 @@
 
 import math
 from collections import OrderedDict
+from collections.abc import Iterable
 from threading import Condition
 from time import monotonic
 
@@ -21,6 +22,8 @@ class Agenda:
         self._timers: dict[float, OrderedDict[str, float]] = {
             delay: OrderedDict() for delay in (PAUSE, BUSY_PAUSE, RETRY)
         }
+        self._outdated: OrderedDict[str, None] = OrderedDict()  # by a new index
+        self._refreshing = ""  # the last of those to have joined the urgent
         self._running: dict[str, float] = {}
         self._changed, self._is_closed = Condition(), False
         self._load, self._load_at = 0.0, monotonic()
@@ -53,11 +56,20 @@ class Agenda:
             self._timers[RETRY].setdefault(document, monotonic() + RETRY)
             self._changed.notify()
 
+    def refresh(self, documents: Iterable[str]) -> None:
+        """They join the queue one at a time, so that no one who is typing waits for them all."""
+        with self._changed:
+            self._outdated.update(dict.fromkeys(documents))
+            self._changed.notify_all()
+
     def take(self) -> tuple[str, Depth] | None:
         """Waits for a draft that no other thread has. None once it is closed."""
         with self._changed:
             while not self._is_closed:
                 wait = self._ring_timers()
+                if self._outdated and self._refreshing not in self._urgent:
+                    self._refreshing, _ = self._outdated.popitem(last=False)
+                    self._hurry(self._refreshing, Depth.ALL)
                 queue = self._optional if self.has_time_to_spare else self._urgent
                 document = next((each for each in queue if each not in self._running), None)
                 if document is not None:

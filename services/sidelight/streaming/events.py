@@ -1,9 +1,11 @@
 """What makes an event valid. The gateway and the worker check it alike."""
 
+from secrets import token_hex
+
 from sidelight.assistant.api import LONGEST_DRAFT, LONGEST_TITLE
 from sidelight.errors import BadInputError, TooLargeError
 from sidelight.runtime.logs import VALID_ID
-from sidelight.v1.edit_pb2 import Event, Feedback
+from sidelight.v1.edit_pb2 import Event, Feedback, Focus
 
 LONGEST_DOCUMENT_ID = 512  # bytes
 LONGEST_SOURCE = 4096
@@ -45,6 +47,14 @@ def check_event(event: Event) -> None:
             if body.kind not in (Feedback.KIND_DISMISS, Feedback.KIND_ACCEPT) or not body.name:
                 raise BadInputError("feedback needs a kind and a name")
             _refuse_over("the name", len(body.name), LONGEST_TITLE)
+
+
+def focus_event(
+    document: str, subscriber: str = "", cursor: int | None = None, leaves: bool = False
+) -> Event:
+    """With only a document, it asks for the latest result."""
+    focus = Focus(subscriber=subscriber, cursor=cursor, leaves=leaves)
+    return Event(document_id=document, event_id=token_hex(8), focus=focus)
 
 
 def needs_edit_right(event: Event) -> bool:

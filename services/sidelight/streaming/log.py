@@ -101,6 +101,10 @@ class MemoryLog:
             self._uncommitted.pop()(True)
 
 
+def unheeded(_is_kept: bool) -> None:
+    """For an event whose sender does not wait to hear that it is durable."""
+
+
 def refuse_if_full(events: int, size: int) -> None:
     if events >= MOST_WAITING or size >= MOST_WAITING_BYTES:
         raise BusyError("too many edits are waiting; reconnect in a moment")

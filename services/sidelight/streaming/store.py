@@ -1,14 +1,16 @@
 """The drafts and their dismissals, in SQLite."""
 
-import sqlite3
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from sidelight.errors import UnavailableError
+from sidelight.streaming.database import naming_failures, open_database
 from sidelight.v1.log_pb2 import StoredDraft
 
 FORMAT = 1
-SCHEMA = f"""
+SCHEMA = """
+PRAGMA locking_mode = EXCLUSIVE;
+PRAGMA journal_mode = TRUNCATE;  -- deleted text must leave the journal
+PRAGMA secure_delete = ON;  -- and the free pages
 CREATE TABLE IF NOT EXISTS drafts (
     id TEXT PRIMARY KEY,
     part INTEGER NOT NULL,
@@ -19,7 +21,6 @@ CREATE TABLE IF NOT EXISTS drafts (
     record BLOB NOT NULL
 );
 CREATE INDEX IF NOT EXISTS by_expiry ON drafts (expires_from);
-PRAGMA user_version = {FORMAT};
 """
 SAVE = """
 INSERT INTO drafts VALUES (?1, ?2, ?3, NULL, ?4, ?5, ?6) ON CONFLICT (id) DO UPDATE
@@ -32,21 +33,10 @@ Placed = tuple[int, StoredDraft]  # with its partition
 class DraftStore:
     """For one thread at a time. Nothing is durable before `commit`."""
 
-    def __init__(self, file: Path) -> None:
-        try:
-            file.parent.mkdir(0o700, parents=True, exist_ok=True)
-            file.touch(0o600)
-            self._db = sqlite3.connect(file, timeout=0.5, check_same_thread=False)
-            # Deleted text must leave the journal and the free pages too.
-            for setting in ("locking_mode=EXCLUSIVE", "journal_mode=TRUNCATE", "secure_delete=ON"):
-                self._db.execute(f"PRAGMA {setting}")
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise UnavailableError(f"{file}: a newer Sidelight wrote it")
-            self._db.executescript(SCHEMA)
-        except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", str(error))
-            cause = "another server is using it" if "locked" in cause else cause
-            raise UnavailableError(f"{file}: {cause}; choose a folder with --state") from None
+    def __init__(self, file: Path | None) -> None:
+        """With no file, it is in memory."""
+        with naming_failures(file):
+            self._db = open_database(file, FORMAT, SCHEMA, patience=0.5)
 
     def load(self, document: str) -> StoredDraft | None:
         found = self._select("id = ?", document)

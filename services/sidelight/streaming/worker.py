@@ -11,9 +11,9 @@ from threading import Event as Flag
 from threading import Thread
 
 from sidelight.assistant.api import Status
-from sidelight.assistant.assistant import Assistant
+from sidelight.assistant.edition import Editions
 from sidelight.documents.memo import OutOfTurnError
-from sidelight.errors import BusyError, TooLargeError, UnavailableError
+from sidelight.errors import BusyError, StaleIndexError, TooLargeError, UnavailableError
 from sidelight.runtime import metrics
 from sidelight.runtime.listening import DRAIN_SECONDS
 from sidelight.runtime.logs import log, log_fault, request_id
@@ -59,11 +59,11 @@ class Worker:
         self,
         edits: WorkerLog,
         store: DraftStore,
-        assistant: Assistant,
+        editions: Editions,
         lifetimes: Lifetimes,
         threads: int,
     ) -> None:
-        self._log, self._store, self._assistant = edits, store, assistant
+        self._log, self._store, self._editions = edits, store, editions
         self._lifetimes, self._agenda = lifetimes, Agenda()
         self._threads = [Thread(target=self._answer_drafts, daemon=True) for _ in range(threads)]
         self._held: dict[str, _Held] = {}
@@ -71,6 +71,7 @@ class Worker:
         self._next_checkpoint = 0.0
         self._on_ready: Callable[[], None] = lambda: None
         metrics.DRAFTS.set_function(self._held.__len__)
+        editions.on_move(self._refresh)
 
     def run(self, stopping: Flag, on_ready: Callable[[], None] = lambda: None) -> None:
         self._on_ready = on_ready
@@ -128,6 +129,13 @@ class Worker:
             self._agenda.add(stored.document_id, Depth.ALL)
         log("reading edits", partitions=sorted(partitions))
         self._on_ready()
+
+    def _refresh(self) -> None:
+        """What is kept of a draft's analysis holds the old version, and its entity numbers."""
+        drafts = self._held.copy()
+        for held in drafts.values():
+            held.viewpoints = {}
+        self._agenda.refresh(drafts)
 
     def _stored(self, document: str) -> LiveDraft:
         stored = self._store.load(document)
@@ -220,10 +228,9 @@ class Worker:
         draft, document = held.draft, held.draft.document_id
         if draft.text is None:
             return
-        cursors = {"": draft.cursor, **dict(draft.cursors)}
-        viewpoints = held.viewpoints = {
-            name: held.viewpoints.get(name) or Viewpoint(self._assistant, name) for name in cursors
-        }
+        cursors, edition = {"": draft.cursor, **dict(draft.cursors)}, self._editions.current
+        kept = {name: view for name, view in held.viewpoints.items() if view.edition is edition}
+        viewpoints = held.viewpoints = {n: kept.get(n) or Viewpoint(edition, n) for n in cursors}
         try:
             others_wait = self._agenda.has_queue
             replies = [
@@ -233,7 +240,7 @@ class Worker:
             held.waiting_since.update(waits)
             self._agenda.add(document, Depth.ALL)
             return
-        except BusyError:
+        except (BusyError, StaleIndexError):
             self._agenda.retry(document)
             return
         except Exception as error:  # it would fail again, so it waits for the next edit

@@ -133,7 +133,7 @@ class Deletion(_message.Message):
     def __init__(self, epoch: _Optional[int] = ...) -> None: ...
 
 class About(_message.Message):
-    __slots__ = ("document_id", "sequence", "epoch", "revision", "cursor", "topics_revision", "passages_revision", "is_final", "status", "missing", "collection", "event_id")
+    __slots__ = ("document_id", "sequence", "epoch", "revision", "cursor", "topics_revision", "passages_revision", "is_final", "status", "missing", "collection", "event_id", "version")
     DOCUMENT_ID_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
@@ -146,6 +146,7 @@ class About(_message.Message):
     MISSING_FIELD_NUMBER: _ClassVar[int]
     COLLECTION_FIELD_NUMBER: _ClassVar[int]
     EVENT_ID_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     document_id: str
     sequence: int
     epoch: int
@@ -158,7 +159,8 @@ class About(_message.Message):
     missing: _containers.RepeatedScalarFieldContainer[str]
     collection: str
     event_id: str
-    def __init__(self, document_id: _Optional[str] = ..., sequence: _Optional[int] = ..., epoch: _Optional[int] = ..., revision: _Optional[int] = ..., cursor: _Optional[int] = ..., topics_revision: _Optional[int] = ..., passages_revision: _Optional[int] = ..., is_final: _Optional[bool] = ..., status: _Optional[_Union[_assistant_pb2.Status, str]] = ..., missing: _Optional[_Iterable[str]] = ..., collection: _Optional[str] = ..., event_id: _Optional[str] = ...) -> None: ...
+    version: str
+    def __init__(self, document_id: _Optional[str] = ..., sequence: _Optional[int] = ..., epoch: _Optional[int] = ..., revision: _Optional[int] = ..., cursor: _Optional[int] = ..., topics_revision: _Optional[int] = ..., passages_revision: _Optional[int] = ..., is_final: _Optional[bool] = ..., status: _Optional[_Union[_assistant_pb2.Status, str]] = ..., missing: _Optional[_Iterable[str]] = ..., collection: _Optional[str] = ..., event_id: _Optional[str] = ..., version: _Optional[str] = ...) -> None: ...
 
 class TopicList(_message.Message):
     __slots__ = ("topics",)

@@ -1,16 +1,20 @@
 """What was dismissed in each draft, in a file that any number of language servers share."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
+from threading import Lock
 
-from sidelight.errors import BadInputError
+from sidelight.errors import BadInputError, UnavailableError
+from sidelight.streaming.database import naming_failures, open_database
+
+FORMAT = 1
+SCHEMA = "CREATE TABLE IF NOT EXISTS dismissed (draft, name, PRIMARY KEY (draft, name));"
 
 
 class Dismissals:
     def __init__(self, file: Path) -> None:
-        self._file = file
-        self._run("CREATE TABLE IF NOT EXISTS dismissed (draft, name, PRIMARY KEY (draft, name))")
+        self._file, self._using = file, Lock()
+        with naming_failures(file):
+            self._database = open_database(file, FORMAT, SCHEMA, patience=5)
 
     def add(self, document: str, name: str) -> None:
         self._run("INSERT OR IGNORE INTO dismissed VALUES (?, ?)", document, name)
@@ -20,11 +24,7 @@ class Dismissals:
 
     def _run(self, statement: str, *values: str) -> list[str]:
         try:
-            if not self._file.exists():
-                self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
-                self._file.touch(0o600)
-            with closing(sqlite3.connect(self._file)) as database, database:
-                return [row[0] for row in database.execute(statement, values)]
-        except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", error)
-            raise BadInputError(f"{self._file}: {cause}; choose a folder with --state") from None
+            with naming_failures(self._file), self._using, self._database:
+                return [row[0] for row in self._database.execute(statement, values)]
+        except UnavailableError as error:  # which a stream would take for an outage, and not show
+            raise BadInputError(str(error)) from None

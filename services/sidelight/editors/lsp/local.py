@@ -1,6 +1,5 @@
 """The edit stream's worker inside the language server, with no port, and no draft on disk."""
 
-import sqlite3
 from collections.abc import Iterator
 from functools import partial
 from queue import SimpleQueue
@@ -8,32 +7,29 @@ from secrets import token_hex
 from threading import Event as Flag
 from threading import Thread
 
-from sidelight.assistant.assistant import Assistant
+from sidelight.assistant.edition import CurrentAssistant, Editions
 from sidelight.client import Editor, LookupRequest, LookupResponse
 from sidelight.editors.lsp.backend import Origin
 from sidelight.editors.lsp.dismissals import Dismissals
 from sidelight.errors import SidelightError
-from sidelight.streaming.log import MemoryLog
+from sidelight.streaming.events import focus_event
+from sidelight.streaming.log import MemoryLog, unheeded
 from sidelight.streaming.sequencer import Sequencer
-from sidelight.streaming.store import SCHEMA, DraftStore
+from sidelight.streaming.store import DraftStore
 from sidelight.streaming.updates import update_between
 from sidelight.streaming.worker import Lifetimes, Worker
 from sidelight.v1.edit_pb2 import EditRequest, EditResponse, Event, Feedback, Notice
 from sidelight.v1.log_pb2 import Reply
 
 
-class _MemoryStore(DraftStore):
-    def __init__(self) -> None:
-        self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        self._db.executescript(SCHEMA)
-
-
 class LocalBackend:
-    def __init__(self, assistant: Assistant, dismissals: Dismissals) -> None:
-        self._assistant, self._dismissals, self._log = assistant, dismissals, MemoryLog()
+    def __init__(self, editions: Editions, dismissals: Dismissals) -> None:
+        self._assistant, self._dismissals = CurrentAssistant(editions), dismissals
+        self._log = MemoryLog()
         self._calls: dict[str, _Call] = {}
         self._log.listen(self._calls, self._deliver)
-        worker = Worker(self._log, _MemoryStore(), assistant, Lifetimes(), threads=1)
+        worker = Worker(self._log, DraftStore(None), editions, Lifetimes(), threads=1)
+        editions.on_move(self._ask_again)
         Thread(target=worker.run, args=[Flag()], daemon=True).start()
 
     def edit(self, origin: Origin, text: str, title: str) -> Editor:
@@ -48,8 +44,16 @@ class LocalBackend:
         Thread(target=call.send, args=[requests], daemon=True).start()
         return call
 
+    def _ask_again(self) -> None:
+        """For the open drafts that the worker, having heard nothing of them, has put away."""
+        for document, call in self._calls.copy().items():
+            if call.is_open:
+                self._log.append(focus_event(document), unheeded)
+
     def _deliver(self, reply: Reply) -> None:
-        self._calls[reply.result.about.document_id or reply.notice.document_id].replies.put(reply)
+        call = self._calls[reply.result.about.document_id or reply.notice.document_id]
+        if call.is_open:
+            call.replies.put(reply)
 
 
 class _Call:
@@ -57,7 +61,7 @@ class _Call:
 
     def __init__(self, log: MemoryLog, dismissals: Dismissals, document: str) -> None:
         self._log, self._dismissals, self._document = log, dismissals, document
-        self.replies = SimpleQueue[Reply | SidelightError | None]()
+        self.replies, self.is_open = SimpleQueue[Reply | SidelightError | None](), True
 
     def send(self, requests: Iterator[EditRequest]) -> None:
         known = set[str]()
@@ -67,9 +71,10 @@ class _Call:
                 for name in self._dismissals.of(self._document) - known:
                     known.add(name)
                     feedback = Feedback(kind=Feedback.KIND_DISMISS, name=name)
-                    event = Event(document_id=self._document, event_id=token_hex(8))
-                    event.feedback.CopyFrom(feedback)
-                    self._log.append(event, _unheeded)
+                    event = Event(
+                        document_id=self._document, event_id=token_hex(8), feedback=feedback
+                    )
+                    self._log.append(event, unheeded)
                 for event in request.events:
                     self._append(event)
         except SidelightError as error:
@@ -78,7 +83,7 @@ class _Call:
     def _append(self, event: Event) -> None:
         if event.feedback.kind == Feedback.KIND_DISMISS:
             self._dismissals.add(self._document, event.feedback.name)
-        self._log.append(event, _unheeded)
+        self._log.append(event, unheeded)
         if event.HasField("feedback"):
             self.replies.put(Reply(notice=Notice(event_id=event.event_id, kind=Notice.KIND_STORED)))
 
@@ -94,8 +99,5 @@ class _Call:
                 yield EditResponse(update=update)
 
     def cancel(self) -> None:
+        self.is_open = False
         self.replies.put(None)
-
-
-def _unheeded(_is_kept: bool) -> None:
-    """The worker's store is not what keeps a dismissal."""

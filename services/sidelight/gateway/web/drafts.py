@@ -16,7 +16,7 @@ import xxhash
 from msgspec import Struct
 
 from sidelight.assistant.api import LONGEST_DRAFT
-from sidelight.documents.sources import INDEX_MARKER
+from sidelight.documents.marker import INDEX_MARKER
 from sidelight.errors import BadInputError, TooLargeError, UnavailableError
 from sidelight.gateway.web.line_ends import for_browser, for_file
 

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from sidelight.assistant.edition import Editions
 from sidelight.assistant.insertions import (
     LinkStyle,
     heading_line,
@@ -24,12 +25,12 @@ from sidelight.documents.model import Document
 from sidelight.errors import BadInputError, ForbiddenError
 from sidelight.gateway.desk import Desk
 from sidelight.gateway.http_server import guarded, read_body
+from sidelight.gateway.hub import Admit
 from sidelight.gateway.web.drafts import Draft, DraftsFolder, Receipt, Save
 from sidelight.gateway.web.page import page_routes
-from sidelight.index.store import Store
 from sidelight.index.table import ABSENT
 from sidelight.passages.api import Passage
-from sidelight.runtime.tokens import Grant, Tokens
+from sidelight.runtime.tokens import Grant
 
 
 class Nothing(Struct):
@@ -59,13 +60,11 @@ class Insertion(Struct):
 
 @dataclass(frozen=True)
 class WebEditor:
-    store: Store
-    collection: str
-    licence: str
+    editions: Editions
     folder: DraftsFolder | None  # without one, the browser keeps the drafts
 
-    def routes(self, tokens: Tokens) -> list[BaseRoute]:
-        route = partial(self._route, Desk(), tokens)
+    def routes(self, admit: Admit) -> list[BaseRoute]:
+        route = partial(self._route, Desk(), admit)
         return [
             *page_routes(),
             route("session", Nothing, self._session),
@@ -76,7 +75,7 @@ class WebEditor:
         ]
 
     def _route(
-        self, desk: Desk, tokens: Tokens, name: str, shape: type, call: Callable[..., object]
+        self, desk: Desk, admit: Admit, name: str, shape: type, call: Callable[..., object]
     ) -> Route:
         def answer(body: bytes, grant: Grant) -> Response:
             try:
@@ -88,7 +87,7 @@ class WebEditor:
         async def endpoint(request: Request) -> Response:
             return await desk.run(None, answer, await read_body(request), request.state.grant)
 
-        checked = guarded(f"editor/{name}", endpoint, tokens, self.collection)
+        checked = guarded(f"editor/{name}", endpoint, admit)
         return Route(f"/editor/{name}", checked, methods=["POST"])
 
     def _session(self, _: Nothing, grant: Grant) -> object:
@@ -146,11 +145,12 @@ class WebEditor:
         if not asked.passage:
             raise BadInputError("a quotation needs a passage")
         passage = replace(asked.passage, url=address(asked.passage.url))
-        return quotation(passage, style, self.licence, asked.source, asked.reader)
+        licence = self.editions.current.assistant.licence
+        return quotation(passage, style, licence, asked.source, asked.reader)
 
     def _document_at(self, address: str) -> Document | None:
-        names = [address, address.partition("#")[0]]
+        store, names = self.editions.current.store, [address, address.partition("#")[0]]
         if address.startswith("/read?"):
             names += parse_qs(urlsplit(address).query).get("id", [])
-        found = (number for number in map(self.store.find, names) if number != ABSENT)
-        return next(map(self.store.document, found), None)
+        found = (number for number in map(store.find, names) if number != ABSENT)
+        return next(map(store.document, found), None)

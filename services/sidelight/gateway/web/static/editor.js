@@ -20,6 +20,7 @@ export class Editor {
   #dismissed = new Set();
   #reported = new Set(); // the dismissals that this stream has been given
   #descriptions = new Map();
+  #version = ""; // of the index
   #lastFailure = "";
   #sheet = new Sheet({ onInput: () => this.#typed(), onMove: () => this.#moved() });
   #reader = new Reader();
@@ -109,6 +110,8 @@ export class Editor {
   }
 
   #showResult(result) {
+    if (this.#version && this.#version !== result.about.version) this.#forgetIndex();
+    this.#version = result.about.version;
     this.#sheet.draw(this.#stream.mentions);
     this.#panel.show(result, this.#dismissed);
     // The server lacks a dismissal that was made offline before a reload, or in a conflict's original.
@@ -123,6 +126,13 @@ export class Editor {
     // loadtest/editor.py times this.
     if (isAnswered && Number(topics_revision) === revision)
       dispatchEvent(new Event("topics-current"));
+  }
+
+  /** A page may have changed, or have been deleted or made private. */
+  #forgetIndex() {
+    this.#descriptions.clear();
+    this.#card.hide();
+    this.#reader.refresh().catch(() => this.#reader.close());
   }
 
   #typed() {

@@ -3,11 +3,14 @@
 import { byId, element, marked } from "./elements.js";
 import { post } from "./server.js";
 
+const sourceOf = (item) => post("/editor/source", { address: item.document ?? item.url });
+
 export class Reader {
   #pane = byId("reader");
   #article = byId("reader-text");
   #opener = null;
   #asked = null;
+  #shown = null;
 
   constructor() {
     byId("reader-close").onclick = () => this.close();
@@ -20,8 +23,27 @@ export class Reader {
   /** Takes a topic, a mention or a passage. */
   async open(item, licence) {
     this.#asked = item;
-    const source = await post("/editor/source", { address: item.document ?? item.url });
+    const source = await sourceOf(item);
     if (this.#asked !== item) return;
+    this.#show(item, source, licence);
+    if (!this.isOpen) this.#opener = document.activeElement;
+    this.#pane.hidden = false;
+    this.#article.scrollTop = (this.#article.querySelector(".target")?.offsetTop ?? 0) - 96;
+    this.#article.focus();
+  }
+
+  /** Shows its page as the collection now has it, and closes if that is gone. */
+  async refresh() {
+    if (!this.isOpen) return;
+    const shown = this.#shown;
+    const source = await sourceOf(shown.item);
+    if (this.#shown !== shown || JSON.stringify(source) === JSON.stringify(shown.source)) return;
+    if (source) this.#show(shown.item, source, shown.licence);
+    else this.close();
+  }
+
+  #show(item, source, licence) {
+    this.#shown = { item, source, licence };
     const absent = [item.description, "The collection has no page about this."].filter(Boolean);
     const { title, paragraphs } = source ?? {
       title: item.entity ?? item.source,
@@ -45,15 +67,10 @@ export class Reader {
     const link = { href: item.url, target: "_blank", rel: "noopener noreferrer" };
     const original = /^https?:\/\//i.test(item.url) ? element("a", link, "Open the original") : "";
     byId("reader-origin").replaceChildren(licence, licence && original ? " · " : "", original);
-
-    if (!this.isOpen) this.#opener = document.activeElement;
-    this.#pane.hidden = false;
-    this.#article.scrollTop = (this.#article.querySelector(".target")?.offsetTop ?? 0) - 96;
-    this.#article.focus();
   }
 
   close() {
-    this.#asked = null;
+    this.#asked = this.#shown = null;
     this.#pane.hidden = true;
     const isInPanel = byId("panel").contains(this.#opener);
     (isInPanel ? this.#opener : byId("draft")).focus({ preventScroll: true });

@@ -1,0 +1,28 @@
+"""The child process of `serve --watch`: updates an index, and prints its Outcome as JSON."""
+
+import json
+import sys
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from sidelight.builder.build import silent, update
+from sidelight.errors import SidelightError
+
+
+@dataclass(frozen=True)
+class Outcome:
+    refusal: str = ""
+    dropped: list[str] = field(default_factory=list)  # files that can no longer be read
+    stale: list[str] = field(default_factory=list)  # trained methods that no longer fit
+
+
+def outcome_of_update(folder: Path) -> Outcome:
+    try:
+        built = update(folder, silent)
+    except SidelightError as error:
+        return Outcome(str(error))
+    return Outcome("", built.reading.dropped, built.stale)
+
+
+if __name__ == "__main__":
+    print(json.dumps(asdict(outcome_of_update(Path(sys.argv[1])))))
