@@ -2,11 +2,14 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 import numpy as np
 
+from sidelight.documents.formats import Format, format_of
 from sidelight.documents.model import Document, Target
+from sidelight.documents.notes import POST_DATE
 from sidelight.documents.words import keys_of
 from sidelight.index.entities import Entities, reference
 from sidelight.index.strings import Strings
@@ -39,13 +42,15 @@ class Naming:
         if kind == Target.ENTITY:
             return self._number(target) if target.strip() else ABSENT
         name, here = reference(target), self._documents[source].id
-        for wanted in (name, f"{name}/index", f"{name}/readme"):
+        for wanted in _spellings(target, kind, here):
             if pages := self._pages.get(wanted):
-                return self.of_document[min(pages, key=lambda p: self._distance(p, wanted, here))]
+                nearest = min(pages, key=lambda page: self._distance(page, target, wanted, here))
+                return self.of_document[nearest]
         if kind == Target.PATH or not name:
             return ABSENT
         if name not in self._unwritten:
-            self._unwritten[name] = self._number(target)
+            is_page = target.endswith(".html")
+            self._unwritten[name] = self._number(PurePosixPath(target).stem if is_page else target)
         return self._unwritten[name]
 
     def entities(self) -> Entities:
@@ -66,13 +71,14 @@ class Naming:
             self.names.append(name)
         return self._numbers[name]
 
-    def _distance(self, page: int, wanted: str, here: str) -> tuple[bool, bool, int, int]:
+    def _distance(self, page: int, target: str, wanted: str, here: str) -> tuple[int, ...]:
         there = self._documents[page].id
         shared = posixpath.commonpath(
             [posixpath.dirname(name).lstrip("/") for name in (here, there)]
         )
         path = reference(there)
         return (
+            there != target,  # a.html may lie beside a.md
             path != wanted or "/" not in wanted,
             not path.endswith(wanted),
             -len(shared),
@@ -80,9 +86,22 @@ class Naming:
         )
 
 
+def _spellings(target: str, kind: Target, here: str) -> Iterator[str]:
+    """What a link may mean, likeliest first."""
+    name = reference(target)
+    yield from (name, f"{name}/index", f"{name}/readme")
+    if kind != Target.PATH or format_of(here) != Format.MARKDOWN:
+        return
+    if posixpath.splitext(target)[1] in ("", ".html"):  # an address on the site made of the notes
+        yield reference(posixpath.basename(target))
+    else:  # Obsidian writes a note's name alone, or its path from the root
+        yield reference(target.removeprefix(posixpath.dirname(here) + "/"))
+
+
 def _references(document: Document) -> list[str]:
     if not document.title:
         return []
     steps = document.id.split("/") if document.file or document.has_path else []
     paths = ["/".join(steps[first:]) for first in range(len(steps))]
+    paths += [POST_DATE.sub("", step) for step in steps[-1:]]
     return list(dict.fromkeys(map(reference, [*paths, document.title, *document.aliases])))

@@ -4,7 +4,7 @@ It asks after the path, where a subscription would follow one file or folder. So
 a save by renaming, a link, a folder that is replaced, and a network drive.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import sleep
 
@@ -16,7 +16,9 @@ INTERVAL = 0.1  # seconds
 STEADY, STEADY_IF_EMPTY = 1, 10
 
 
-def saves(file: Path) -> Iterator[str | BadInputError | None]:
+def saves(
+    file: Path, text_of: Callable[[Path], str] = read_text
+) -> Iterator[str | BadInputError | None]:
     """At every look: its newly saved text, why that cannot be read, or None for no news."""
     seen, read, looks = _state(file), None, 0
     while True:
@@ -28,7 +30,7 @@ def saves(file: Path) -> Iterator[str | BadInputError | None]:
             continue
         news: str | BadInputError
         try:
-            news = read_text(file)
+            news = text_of(file)
         except BadInputError as error:
             news = error
         if _state(file) == state:

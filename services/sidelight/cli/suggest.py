@@ -1,5 +1,6 @@
 """`sidelight suggest`"""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -18,12 +19,19 @@ from sidelight.errors import BadInputError, TooLargeError
 
 def suggest(
     draft: Annotated[
-        Path, Argument(help="Markdown or text; - is standard input.", allow_dash=True)
+        Path,
+        Argument(
+            help="Markdown, text, Word, HTML, wikitext or PDF; - is standard input.",
+            allow_dash=True,
+        ),
     ],
     index: IndexOption = None,
     as_json: JsonOption = False,
     watch: Annotated[
         bool, Option("--watch", help="Answer again whenever the file is saved, until Ctrl-C.")
+    ] = False,
+    show_text: Annotated[
+        bool, Option("--show-text", help="Only print the text that offsets count in.")
     ] = False,
     title: Annotated[str, Option(help="The draft's subject.", show_default="from the draft")] = "",
     source: Annotated[
@@ -41,13 +49,16 @@ def suggest(
     device: DeviceOption = Device.AUTO,
 ) -> None:
     """Show a draft's mentions, the topics that it lacks, and passages for its headings."""
+    from sidelight.cli.drafts import markdown_of, suggest_for, text_of
     from sidelight.documents.markdown import read_markdown
     from sidelight.documents.notes import title_from_name
-    from sidelight.documents.text import read_text
 
     if watch and not draft.is_file():
         raise BadInputError(f"{draft}: --watch needs a file that exists")
-    text = read_text(draft)
+    text = text_of(draft)
+    if show_text:
+        sys.stdout.buffer.write(text.encode())
+        return
     opened = open_index(index)
 
     from sidelight.assistant.api import SuggestRequest
@@ -59,12 +70,12 @@ def suggest(
     source = source or ("" if str(draft) == "-" else draft.resolve().as_uri())
 
     def answer(text: str, edited_at: int | None = None) -> Report:
-        name = title or read_markdown(text).title
+        name = title or read_markdown(markdown_of(draft, text)).title
         name = name or (title_from_name(draft) if text.strip() else "")
         at = edited_at if cursor is None else min(cursor, len(text)) if watch else cursor
         request = SuggestRequest(text, name, source, at, exclude or [], topics, passages)
         try:
-            return Report(assistant.suggest(request), text, name)
+            return Report(suggest_for(draft, request, assistant.suggest), text, name)
         except TooLargeError as error:
             raise TooLargeError(f"{draft}: {error}") from None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from sidelight.cli.drafts import text_of
 from sidelight.cli.report import Report
 from sidelight.cli.saves import saves
 from sidelight.cli.terminal import printable
@@ -38,7 +39,7 @@ def _in_turn(file: Path, report: Report, answer: Answer, as_json: bool) -> None:
             print("\n* * *\n", flush=True)
 
     show(report)
-    for news in saves(file):
+    for news in saves(file, text_of):
         outcome = _answered(news, report, lambda text, _: answer(text, None))
         if isinstance(outcome, BadInputError):
             print(f"sidelight: {_waiting(outcome)}", file=sys.stderr)
@@ -51,7 +52,7 @@ def _on_screen(console: Console, file: Path, report: Report, answer: Answer) -> 
     status = watching = Text(f"Watching {printable(file.name)}. Ctrl-C stops it.", "dim")
     size = None
     with console.screen() as screen:
-        for news in saves(file):
+        for news in saves(file, text_of):
             outcome = _answered(news, report, answer)
             if isinstance(outcome, BadInputError):
                 status = Text(_waiting(outcome), "yellow")

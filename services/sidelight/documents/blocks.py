@@ -1,21 +1,23 @@
 """Turns a piece of Markdown into blocks of plain text that point back into it."""
 
-import posixpath
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from itertools import accumulate
 from typing import Any
-from urllib.parse import unquote
 
 import regex
 from markdown_it.token import Token
 
 from sidelight.documents.draft import Block
 from sidelight.documents.inline import make_parser
-from sidelight.documents.model import Link, Target
+from sidelight.documents.model import Link
+from sidelight.documents.targets import of_address, of_wikilink
 
 LONGEST_LIST = 1000  # characters, after which a list or a table goes on in a new block
 LINE_END = regex.compile(r"\r\n|\r|\n")
-SCHEME = regex.compile(r"[a-zA-Z][\w+.-]*:|//")
+OMISSION = "[…]"  # where a template would have put a value
+NO_TEXT = regex.compile(r"(?:\s|\[…\])*+|(?:#[^\s\d#][\w/-]*+\s*+)++")  # or only tags
+PARTS_WORDS = regex.compile(r"(?i)</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary|figcaption)\b")
 PARSER = make_parser()
 
 
@@ -33,18 +35,19 @@ def read_blocks(source: str, folder: str, references: Mapping[str, Any]) -> list
             continue
         opener = tokens[number - 1]
         level = int(opener.tag[1]) if opener.type == "heading_open" else 0
+        same_row = reached > line_starts[token.map[0]]
+        separator = (" | " if same_row else "\n", reached, reached)
+        locate, reached = _locator(token.content, source, line_starts, token.map[0], reached)
+        block = _read_inline(token, level, locate, folder)
+        if NO_TEXT.fullmatch(block.text) and not (block.text and (same_row or block.code)):
+            continue
         joins = continues and not level and not blocks[-1].level
         if joins and len(blocks[-1].text) < LONGEST_LIST:
-            block = blocks.pop()
-            same_row = reached > line_starts[token.map[0]]
-            block.append(" | " if same_row else "\n", reached, reached)
+            blocks[-1].append(*separator)
+            _join(blocks[-1], block)
         else:
-            block = Block(level=level)
-        locate, reached = _locator(token.content, source, line_starts, token.map[0], reached)
-        _add_inline(block, token, locate, folder)
-        if block.text.strip():
             blocks.append(block)
-            continues = opener.level > 0
+        continues = token.level > 1 or opener.type == "admonition_open"
     return blocks
 
 
@@ -71,30 +74,52 @@ def _locator(
     return lambda offset: offset + shifts[bisect_right(starts, offset) - 1], reached
 
 
-def _add_inline(block: Block, inline: Token, locate: Callable[[int], int], folder: str) -> None:
-    end, opened, link_start = 0, inline, 0
+def _join(block: Block, more: Block) -> None:
+    shift = len(block.text)
+    block.links += [Link(k.start + shift, k.end + shift, k.target, k.kind) for k in more.links]
+    block.code += [(start + shift, end + shift) for start, end in more.code]
+    block.run_starts += [start + shift for start in more.run_starts]
+    block.run_sources += more.run_sources
+    block.text += more.text
+
+
+def _read_inline(inline: Token, level: int, locate: Callable[[int], int], folder: str) -> Block:
+    block = Block(level=level)
+    runs: list[tuple[str, int, int]] = []
+    length, end, opened, link_start = 0, 0, inline, 0
+    gap: tuple[int, int] | None = None  # a space waits for text, since markup may come first
     for token in inline.children or ():
         if token.type in ("link_open", "wikilink_open"):
-            opened, link_start = token, len(block.text)
+            opened, link_start = token, -1
         elif token.type == "link_close":
-            target, kind = _target(opened, folder)
-            if target and block.text[link_start:].strip():
-                block.links.append(Link(link_start, len(block.text), target, kind))
-        elif token.type in ("softbreak", "hardbreak") or token.content.startswith("<br"):
-            block.append("" if block.text.endswith(" ") else " ", locate(end), locate(end) + 1)
-        elif token.type in ("text", "text_special", "code_inline"):
+            find = of_wikilink if opened.type == "wikilink_open" else of_address
+            target, kind = find(str(opened.attrs.get("href", "")), folder)
+            if target and link_start >= 0:
+                block.links.append(Link(link_start, length, target, kind))
+        elif token.type == "anchor" and block.level:
+            block.anchor = token.content
+        elif token.type in ("softbreak", "hardbreak") or (
+            token.type == "html_inline" and PARTS_WORDS.match(token.content)
+        ):
+            gap = gap or (end, end + 1)
+        elif token.type in ("text", "text_special", "code_inline", "omission"):
             start, end = token.meta.get("span", (end, end + len(token.content)))
+            text, stop = OMISSION if token.type == "omission" else token.content, end
+            if token.type == "text" and text != (bare := text.strip(" ")):
+                lead = len(text) - len(text.lstrip(" "))
+                gap = gap or ((start, start + 1) if lead else None)
+                text, start, stop = bare, start + lead, start + lead + len(bare)
+            if not text:
+                continue
+            if gap and runs:
+                runs.append((" ", *gap))
+                length += 1
             if token.type == "code_inline":
-                block.code.append((len(block.text), len(block.text) + len(token.content)))
-            block.append(token.content, locate(start), locate(end - 1) + 1)
-
-
-def _target(opened: Token, folder: str) -> tuple[str, Target]:
-    """What a link points to in the collection: nothing, for a web address or a place in a page."""
-    href = str(opened.attrs.get("href", "")).strip()
-    if opened.type == "wikilink_open":
-        return regex.sub(r"#(?!$).*", "", href).strip(), Target.NOTE
-    path = unquote(regex.sub(r"[#?].*", "", href))
-    if not path or SCHEME.match(href):
-        return "", Target.PATH
-    return posixpath.normpath(posixpath.join(folder, path)).lstrip("/"), Target.PATH
+                block.code.append((length, length + len(text)))
+            runs.append((text, start, stop))
+            link_start = length if link_start < 0 else link_start
+            length, gap = length + len(text), (stop, stop + 1) if stop < end else None
+    block.text = "".join(text for text, _, _ in runs)
+    block.run_starts = list(accumulate((len(text) for text, _, _ in runs), initial=0))[:-1]
+    block.run_sources = [(locate(start), locate(stop - 1) + 1) for _, start, stop in runs]
+    return block

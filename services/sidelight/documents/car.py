@@ -17,7 +17,7 @@ LIST_START, LIST_END = b"\x9f", b"\xff"
 PARAGRAPHS_FILE = 2
 SECTION, PARAGRAPH, LIST_ITEM = 0, 1, 3  # among a page's children; pictures and boxes are not text
 ARTICLE = [0]  # and not a category, a disambiguation page or a redirect
-REDIRECT_NAMES = [1]
+REDIRECT_NAMES = [0]  # the key of one of a page's facts
 REFERENCE_TAGS = (25, 28, 29, 256)  # with these, a small file can stand for an endless one
 DAMAGE = (cbor2.CBORError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
 

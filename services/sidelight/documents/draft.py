@@ -29,6 +29,7 @@ class Block:
     # The text comes in runs: where each starts here, and its start and end in its stretch's source.
     run_starts: list[int] = field(default_factory=list)
     run_sources: list[tuple[int, int]] = field(default_factory=list)
+    anchor: str = ""  # the URL fragment that the source gives this place
 
     def append(self, text: str, source_start: int, source_end: int) -> None:
         if text:

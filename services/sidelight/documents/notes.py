@@ -1,34 +1,27 @@
-"""Turns a Markdown file into a document of the collection, or into a draft with a title."""
+"""What a file's name says about its subject."""
 
-from pathlib import Path
+from pathlib import PurePath
 
 import regex
-
-from sidelight.documents.markdown import read_markdown
-from sidelight.documents.model import Document, Paragraph
-from sidelight.documents.text import read_text
 
 UNTELLING = regex.compile(
     r"(?:untitled|new|my|draft|notes?|index|readme|text|doc|document|file|scratch|te?mp|test"
     r"|copy|final|stdin|v?\d+|[\W_])*+",
     regex.IGNORECASE,
 )
+POST_DATE = regex.compile(r"^\d{4}-\d\d-\d\d-(?=\p{L})")  # Jekyll
+EXPORT_ID = regex.compile(r" [\da-f]{32}$")  # Notion
 
 
-def read_note(path: Path, name: str) -> Document:
-    """`name` is the note's path within its collection, and becomes its id."""
-    note = read_markdown(read_text(path), name)
-    paragraphs = tuple(
-        Paragraph(block.text, headings, tuple(block.links))
-        for headings, block in note.walk()
-        if not block.level
-    )
-    title = note.title or title_from_name(path) or path.stem
-    url = note.url if note.url.startswith(("http://", "https://")) else ""
-    return Document(name, title, paragraphs, url, note.aliases, path.resolve().as_uri())
-
-
-def title_from_name(path: Path) -> str:
+def title_from_name(path: PurePath) -> str:
     """'monarch-butterfly.md' tells its subject. 'Untitled 2.md' and '2024-05-01.md' do not."""
-    words = path.stem if " " in path.stem else regex.sub(r"[-_]+", " ", path.stem)
+    stem = EXPORT_ID.sub("", POST_DATE.sub("", path.stem))
+    words = stem if " " in stem else regex.sub(r"[-_]+", " ", stem).strip()
     return "" if UNTELLING.fullmatch(words) else words[0].upper() + words[1:]
+
+
+def read_note(path, name):  # type: ignore[no-untyped-def]
+    from sidelight.documents.formats import read_page
+    from sidelight.documents.text import read_text
+
+    return read_text(path, lambda data: read_page(data, name, path.resolve().as_uri()))  # type: ignore

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from sidelight.documents.draft import FIRST_STRETCH, SHORTEST_TAIL, STRETCH
+from sidelight.documents.enclosures import UNCLOSED
 from sidelight.documents.inline import make_parser
 from sidelight.documents.memo import Memo
 
@@ -12,7 +13,7 @@ BETWEEN_BLOCKS = re.compile(r"\n[ \t]*\r?\n(?=[^\s|*+\d-]|\d+[^\d.)]|\*[^\s])")
 # Text with no empty line for a long way is split between its lines.
 BETWEEN_LINES = re.compile(r"\n(?=[^\s|=-]|- )")
 LONGEST_SEARCH = 6 * STRETCH
-OUTLAST_AN_EMPTY_LINE = ("```", "~~~", "<", "%%")
+OUTLAST_AN_EMPTY_LINE = ("```", "~~~", "<", "%%", "{", "$$")
 BLOCK_PARSER = make_parser().disable("inline")
 
 
@@ -44,5 +45,8 @@ def _is_closed(piece: str) -> bool:
     """Whether a paragraph after it would be one, and not more code, HTML or comment."""
     if not any(mark in piece for mark in OUTLAST_AN_EMPTY_LINE):
         return True
-    ending = BLOCK_PARSER.parse(piece + "\n\n\x01")[-2:]
+    found: dict[str, Any] = {}
+    ending = BLOCK_PARSER.parse(piece + "\n\n\x01", found)[-2:]
+    if found.get(UNCLOSED):  # a later piece may close it
+        return False
     return bool(ending) and ending[0].type == "inline" and ending[0].content == "\x01"

@@ -4,7 +4,7 @@ import posixpath
 import unicodedata
 from dataclasses import dataclass
 
-from sidelight.documents.markdown import SUFFIXES
+from sidelight.documents.formats import PAGE_SUFFIXES
 from sidelight.index.strings import Strings
 from sidelight.index.table import ABSENT, Table
 from sidelight.index.types import Ints
@@ -32,5 +32,5 @@ class Entities:
 def reference(target: str) -> str:
     """One spelling for a title, an alias or a path, as people write them in links."""
     stem, suffix = posixpath.splitext(target)
-    name = unicodedata.normalize("NFC", stem if suffix.lower() in SUFFIXES else target)
+    name = unicodedata.normalize("NFC", stem if suffix.lower() in PAGE_SUFFIXES else target)
     return " ".join(name.casefold().replace("-", " ").replace("_", " ").split())

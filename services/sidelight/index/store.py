@@ -1,12 +1,12 @@
 """The parsed documents: what stages quote from, and what a later format is derived from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
 import msgspec
-import regex
 
+from sidelight.documents.headings import slug_of
 from sidelight.documents.model import Document, Paragraph
 from sidelight.index.strings import Strings
 from sidelight.index.table import ABSENT, Table
@@ -49,16 +49,18 @@ class Store:
         return self.by_source.find(source) if source else ABSENT
 
 
-def address_of(document: Document, place: int | None = None, headings: Sequence[str] = ()) -> str:
+def address_of(
+    document: Document, place: int | None = None, paragraph: Paragraph | None = None
+) -> str:
     """Its own address at the heading, or else the gateway's reading pane at the paragraph."""
     is_on_web = document.url.startswith(("http://", "https://"))
     address = document.url if is_on_web else document.file
     if not address:
         return f"/read?id={quote(document.id, safe='')}" + ("" if place is None else f"#p{place}")
-    if not headings or "#" in address:
+    if paragraph is None or "#" in address:
         return address
-    if "/wiki/" in address and is_on_web:
-        return f"{address}#{quote(headings[-1].replace(' ', '_'))}"
-    # The anchor that GitHub, VS Code and most site generators give a Markdown heading.
-    slug = regex.sub(r"[^\w\- ]", "", headings[-1].lower()).replace(" ", "-")
-    return f"{address}#{quote(slug)}"
+    anchor = paragraph.anchor
+    if not anchor and paragraph.headings and not document.has_path:  # a page's reader knows best
+        heading = paragraph.headings[-1]
+        anchor = heading.replace(" ", "_") if "/wiki/" in address else slug_of(heading)
+    return f"{address}#{quote(anchor, safe='/:=%')}" if anchor else address

@@ -88,7 +88,7 @@ class PassageSearch:
             id=paragraph.id or f"{header.id}#{place}",
             text=paragraph.text,
             source=header.title or header.id,
-            url=address_of(header, place, paragraph.headings),
+            url=address_of(header, place, paragraph),
             score=score,
             document=header.id,
             headings=list(paragraph.headings),
