@@ -109,7 +109,7 @@ def test_a_damaged_index_is_refused_and_a_build_repairs_it(own_index, damage):
     file.write_bytes(damage(file.read_bytes()))
     with pytest.raises(UnusableIndexError, match=r"damaged.*bm25\.items"):
         open_assistant(own_index)
-    assert open_assistant(build([COLLECTION], own_index).index).collection == "collection"
+    assert open_assistant(build([COLLECTION], own_index).index).collection == "sample"
 
 
 def test_an_index_of_a_later_format_is_neither_read_nor_replaced(own_index):

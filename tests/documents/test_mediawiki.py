@@ -9,7 +9,7 @@ import smart_open
 
 from sidelight.documents.model import Document, Link, Paragraph, Target
 from sidelight.documents.sources import Reading, read_sources
-from sidelight.errors import BadInputError, TooLargeError
+from sidelight.errors import BadInputError
 
 
 def page(title, *texts, ns=0, redirect=""):
@@ -75,7 +75,7 @@ def test_other_xml_in_a_folder_is_another_format(tmp_path):
         (tmp_path / name).write_text(text, encoding="utf-8")
     reading = Reading()
     assert [document.id for document in read_sources([tmp_path], reading)] == ["Luna moth", "Oak"]
-    assert [path.name for path in reading.other_formats] == ["c.xml", "d.xml"]
+    assert reading.other_formats == {".xml": 2}
 
 
 @pytest.mark.parametrize("kept", [20, -20])
@@ -141,7 +141,7 @@ FAULTS = [
     ("wiki.xml", MOTH.replace("<ns>0</ns>", ""), "<ns>"),
     ("wiki.xml", MOTH.replace("eats", "<b>eats</b>"), "not escaped"),
     ("wiki.xml", '<?xml version="1.0" encoding="odd"?>' + MOTH, "encoding"),
-    ("wiki.xml", "<svg/>", "not a MediaWiki dump"),
+    ("wiki.xml", "<svg/>", "not a format"),
     ("wiki", '<!DOCTYPE mediawiki [<!ENTITY a "b">]>' + MOTH, "entities"),
     ("wiki.xml", "<mediawiki>" + "<a>" * 1_000, "nested"),
     ("wiki.xml", dump(page("Deep", "{{a|" * 99 + "}}" * 99)), "'Deep'.*nested"),
@@ -161,7 +161,7 @@ def test_a_bad_dump_is_one_line_that_names_file_and_cause(read, tmp_path, name, 
 
 
 def test_an_endless_element_is_refused(read):
-    with pytest.raises(TooLargeError):
+    with pytest.raises(BadInputError, match="longer than"):
         read("<mediawiki><page>" + "a" * 17_000_000)
 
 

@@ -85,11 +85,11 @@ def test_a_folder_skips_what_is_hidden_binary_or_elsewhere_and_says_so(write_not
     (folder / "link").symlink_to(outside)
     reading = Reading()
     assert [document.id for document in read_sources([folder], reading)] == ["a.md"]
-    assert [cause.split("/")[-1][:12] for cause in reading.skipped] == [
+    assert sorted(cause.split("/")[-1][:12] for cause in reading.skipped) == [
         "c.md: binary",
         "link: a symb",
     ]
-    assert [path.name for path in reading.other_formats] == ["d.png"]
+    assert reading.other_formats == {".png": 1}
 
 
 def test_two_sources_may_use_one_id_and_a_source_counts_once(write_notes):

@@ -1,12 +1,26 @@
 """The `sidelight` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 
 import typer
 
-from sidelight.cli import bridge, build, evaluate, lsp, predict, serve, suggest, token, train
+from sidelight.cli import (
+    bridge,
+    build,
+    evaluate,
+    info,
+    lsp,
+    predict,
+    rollback,
+    serve,
+    suggest,
+    token,
+    train,
+)
 from sidelight.cli.terminal import printable
 from sidelight.errors import SidelightError
 
@@ -18,6 +32,8 @@ app = typer.Typer(
 )
 for command in (
     build.build,
+    info.info,
+    rollback.rollback,
     suggest.suggest,
     predict.predict,
     train.train,
@@ -31,6 +47,8 @@ app.command("serve", context_settings={"auto_envvar_prefix": "SIDELIGHT"})(serve
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # loading makes many objects and little garbage
+    atexit.register(gc.freeze)  # so that the exit does not look through them all
     if sys.argv[1:2] in (["suggest"], ["serve"], ["predict"], ["lsp"], ["bridge"]):
         # One answer's matrices are too small to gain from more threads.
         os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import chain
+from typing import IO
 from xml.parsers import expat
 
-from sidelight.documents.compressed import open_bytes
+import regex
+
 from sidelight.errors import BadInputError, TooLargeError
 
 CHUNK = 1 << 18
 DEEPEST_ELEMENT = 20  # the schema needs five levels
 LONGEST_ELEMENT = 16_000_000  # MediaWiki saves no page over 2 MB
+UNPARSED_START = regex.compile(rb"\s*+(?:<\?xml[^>]*+>\s*+)?<mediawiki")
 
 
 @dataclass
@@ -31,10 +34,8 @@ class Page:
     text: str  # of the last revision
 
 
-def is_dump(path: Path) -> bool:
-    """Whether the file begins as a dump. One that is damaged further on still counts."""
-    with open_bytes(path) as file:
-        head = file.read(CHUNK)
+def is_dump(head: bytes) -> bool:
+    """Whether a file begins as a dump. One that is damaged further on still counts."""
     names: list[str] = []
 
     def stop_at_root(name: str, *_: object) -> None:
@@ -45,10 +46,10 @@ def is_dump(path: Path) -> bool:
     parser.StartElementHandler = parser.StartDoctypeDeclHandler = stop_at_root
     with suppress(expat.ExpatError, ValueError, LookupError):
         parser.Parse(head)
-    return names == ["mediawiki"] if names else head.lstrip().startswith(b"<mediawiki")
+    return names == ["mediawiki"] if names else bool(UNPARSED_START.match(head))
 
 
-def read_pages(path: Path) -> Iterator[Page]:
+def read_pages(stream: IO[bytes], label: str) -> Iterator[Page]:
     """The wikitext pages of the main namespace."""
     elements, parser = _Elements(), expat.ParserCreate()
     parser.buffer_text = True
@@ -56,27 +57,21 @@ def read_pages(path: Path) -> Iterator[Page]:
     parser.StartElementHandler = elements.start
     parser.EndElementHandler = elements.end
     parser.CharacterDataHandler = elements.text.append
-    for chunk in _chunks(path):
+    for chunk in chain(iter(lambda: stream.read(CHUNK), b""), [b""]):
         elements.pending += len(chunk)
         try:
             parser.Parse(chunk, not chunk)
         except expat.ExpatError as error:
             cause = f"malformed XML: {expat.ErrorString(error.code)}"
             cause = cause if chunk else "the dump is cut short"
-            raise BadInputError(f"{path}, line {error.lineno}: {cause}") from None
+            raise BadInputError(f"{label}, line {error.lineno}: {cause}") from None
         except (ValueError, LookupError) as error:  # a refusal below, or an unknown encoding
-            raise BadInputError(f"{path}, line {parser.CurrentLineNumber}: {error}") from None
+            raise BadInputError(f"{label}, line {parser.CurrentLineNumber}: {error}") from None
         if elements.pending > LONGEST_ELEMENT:
-            place = f"{path}, line {parser.CurrentLineNumber}"
+            place = f"{label}, line {parser.CurrentLineNumber}"
             raise TooLargeError(f"{place}: an element is longer than {LONGEST_ELEMENT:,} bytes")
         yield from elements.pages
         elements.pages.clear()
-
-
-def _chunks(path: Path) -> Iterator[bytes]:
-    with open_bytes(path) as file:
-        yield from iter(lambda: file.read(CHUNK), b"")
-    yield b""
 
 
 def _refuse_doctype(*_: object) -> None:

@@ -1,15 +1,14 @@
 """A wiki's page names: their canonical form, what a prefix means, and where they lead."""
 
 import html
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import quote, unquote
 
 import regex
 
 from sidelight.documents.dump import Site
 
-LONGEST_REDIRECT_CHAIN = 10
 SPELLING = str.maketrans("_", " ", "\u200e\u200f")  # direction marks come along with a paste
 # Every wiki knows the English namespaces and the sister projects, but no dump lists them.
 ELSEWHERE = regex.compile(
@@ -25,7 +24,6 @@ FILE = regex.compile(r"(?i)\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm|wav|mi
 @dataclass(frozen=True)
 class PageNames:
     site: Site
-    redirects: Mapping[str, str] = field(default_factory=dict)
 
     def canonical(self, written: str) -> str:
         name = unquote(html.unescape(written)).partition("#")[0]
@@ -34,15 +32,8 @@ class PageNames:
         return first + name[1:] if self.site.capitalises and len(first) == 1 else name
 
     def target(self, written: str) -> str:
-        """The article that a link leads to, or "" if it leads to none."""
-        if self._is_elsewhere(written):
-            return ""
-        name = start = self.canonical(written)
-        for _ in range(LONGEST_REDIRECT_CHAIN):
-            if name not in self.redirects:
-                return "" if name != start and self._is_elsewhere(name) else name
-            name = self.redirects[name]
-        return start
+        """The article that a link names, or "" if it names none."""
+        return "" if self._is_elsewhere(written) else self.canonical(written)
 
     def is_hidden(self, written: str, has_label: bool) -> bool:
         """Whether a link is a file, a category or a translation, and so no part of the text."""
@@ -54,10 +45,15 @@ class PageNames:
         return not has_label and bool(LANGUAGE.fullmatch(prefix))
 
     def url(self, title: str) -> str:
-        base, name = self.site.base, quote(title.replace(" ", "_"), safe=";@$!*(),/~:")
-        # The main page's own name may hold a slash.
-        start = regex.match(r"https?://(?:.*?[?&]title=|[^/]+.*?/(?:wiki|index\.php)/|.+/)", base)
-        return start[0] + name if start else ""
+        name = quote(title.replace(" ", "_"), safe=";@$!*(),/~:")
+        return self.articles and self.articles + name
+
+    @cached_property
+    def articles(self) -> str:
+        """What every article's address starts with. The main page's name may hold a slash."""
+        pattern = r"https?://(?:.*?[?&]title=|[^/]+.*?/(?:wiki|index\.php)/|.+/)"
+        start = regex.match(pattern, self.site.base)
+        return start[0] if start else ""
 
     def _is_elsewhere(self, written: str) -> bool:
         prefix = _prefix(written.strip().removeprefix(":"))

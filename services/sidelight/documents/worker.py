@@ -4,7 +4,6 @@ import os
 import pickle
 import resource
 import signal
-import sys
 from contextlib import suppress
 
 MOST_SECONDS = 300  # for one task that is not trusted
@@ -12,6 +11,7 @@ MOST_MEMORY = 3_000_000_000
 
 
 def serve() -> None:
+    tasks = os.fdopen(0, "rb")
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a library's printing cannot get among the answers
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
@@ -19,8 +19,8 @@ def serve() -> None:
     usual, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     answers.write(b".")
     answers.flush()
-    while sys.stdin.buffer.peek(1):
-        function, item, is_trusted = pickle.load(sys.stdin.buffer)
+    while tasks.peek(1):
+        function, item, is_trusted = pickle.load(tasks)
         signal.alarm(0 if is_trusted else MOST_SECONDS)
         with suppress(ValueError, OSError):  # the system may allow less, or no limit
             resource.setrlimit(

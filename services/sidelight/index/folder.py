@@ -1,6 +1,7 @@
 """Opens an index folder. docs/index-format.md describes it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,16 @@ import msgspec
 import numpy as np
 import xxhash
 
-from sidelight.documents.sources import INDEX_MARKER
-from sidelight.errors import NewerIndexError, UnusableIndexError
+from sidelight.documents.marker import INDEX_MARKER
+from sidelight.documents.reading import Privacy
+from sidelight.errors import BadInputError, NewerIndexError, UnusableIndexError
 from sidelight.index.parts import Part, assemble
 from sidelight.index.types import Array
 
 FORMAT = 1
 HEAD = "head.json"
+PRIVACY = "privacy.json"
+DOWNLOADS = "downloads"
 
 
 class PartEntry(msgspec.Struct):
@@ -22,21 +26,41 @@ class PartEntry(msgspec.Struct):
     checksums: dict[str, str]  # of each array
     settings: dict[str, Any] = {}  # how a trained part was made
 
+    @property
+    def method(self) -> str:
+        """The one that trained it, if any."""
+        return str(self.settings.get("method", ""))
 
-class SourceFile(msgspec.Struct):
-    path: str
-    size: int
-    modified_ns: int
+
+@dataclass(frozen=True)
+class Counts:
+    documents: int = 0
+    paragraphs: int = 0
+    links: int = 0
+    entities: int = 0
 
 
 class Manifest(msgspec.Struct):
     format: int
     collection: str
     sources: list[str]
-    files: list[SourceFile]
     parts: dict[str, PartEntry]
     licence: str = ""
     language: str = "english"
+    chosen_language: str = ""  # if it was not detected
+    audience: tuple[str, ...] = ()
+    counts: Counts = Counts()
+    source_documents: list[int] = []
+    stale: list[str] = []  # methods that an update has dropped
+    inventory: PartEntry | None = None  # of its files, which only a build needs
+    code: str = ""  # a hash of the release that built it
+
+    @property
+    def methods(self) -> list[str]:
+        return list(dict.fromkeys(part.method for part in self.parts.values() if part.method))
+
+    def stored(self) -> dict[str, PartEntry]:
+        return self.parts | ({"inventory": self.inventory} if self.inventory else {})
 
 
 class Head(msgspec.Struct):
@@ -65,12 +89,14 @@ class Index:
 
     def arrays(self, name: str) -> Mapping[str, Array]:
         if name not in self._arrays:
-            entry = self.manifest.parts[name]
-            self._arrays[name] = {
-                array: map_array(self.folder, f"parts/{entry.folder}/{array}.npy", checksum)
-                for array, checksum in entry.checksums.items()
-            }
+            self._arrays[name] = self.mapped(self.manifest.parts[name])
         return self._arrays[name]
+
+    def mapped(self, part: PartEntry) -> dict[str, Array]:
+        return {
+            array: map_array(self.folder, f"parts/{part.folder}/{array}.npy", checksum)
+            for array, checksum in part.checksums.items()
+        }
 
 
 def read_head(folder: Path) -> Head:
@@ -84,6 +110,15 @@ def read_head(folder: Path) -> Head:
     if head.format > FORMAT:
         raise NewerIndexError(f"{folder}: format {head.format} needs a newer Sidelight")
     return head
+
+
+def read_privacy(folder: Path) -> Privacy:
+    """It lies outside the versions, so that neither a rollback nor a repair forgets it."""
+    try:
+        return _read_json(folder, PRIVACY, Privacy) if (folder / PRIVACY).exists() else Privacy()
+    except UnusableIndexError:
+        advice = "delete it, and build with every --exclude again"
+        raise BadInputError(f"{folder / PRIVACY}: unreadable; {advice}") from None
 
 
 def checksum_of(array: Array) -> str:

@@ -4,7 +4,7 @@ import fcntl
 import os
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,14 @@ import msgspec
 import numpy as np
 import xxhash
 
-from sidelight.documents.sources import INDEX_MARKER
+from sidelight.documents.marker import INDEX_MARKER
+from sidelight.documents.reading import Privacy
 from sidelight.errors import BadInputError, NewerIndexError, UnusableIndexError
 from sidelight.index.folder import (
+    DOWNLOADS,
     FORMAT,
     HEAD,
+    PRIVACY,
     Head,
     Index,
     Manifest,
@@ -25,6 +28,7 @@ from sidelight.index.folder import (
     checksum_of,
     map_array,
     read_head,
+    read_privacy,
 )
 from sidelight.index.types import Array
 
@@ -43,7 +47,7 @@ class Writer:
     def add(self, name: str, arrays: Mapping[str, Array], **settings: Any) -> PartEntry:
         """Stores a part, unless the current version already holds the same one intact."""
         checksums = {array: checksum_of(values) for array, values in arrays.items()}
-        held = self.current.manifest.parts.get(name) if self.current else None
+        held = self.current.manifest.stored().get(name) if self.current else None
         if held and held.checksums == checksums and self.is_intact(held):
             return PartEntry(held.folder, checksums, settings)
         part = self.folder / "parts" / f"{name}-{uuid.uuid4().hex[:12]}"
@@ -63,14 +67,32 @@ class Writer:
     def publish(self, manifest: Manifest) -> Index:
         content = msgspec.json.format(msgspec.json.encode(manifest))
         version = xxhash.xxh3_64_hexdigest(content)
+        if self.current and self.current.version == version:
+            return self.current
         previous = ""
         with suppress(UnusableIndexError):
             head = read_head(self.folder)
             previous = head.previous if head.current == version else head.current
         _replace(self.folder / "versions" / f"{version}.json", content)
-        _replace(self.folder / HEAD, msgspec.json.encode(Head(FORMAT, version, previous)))
-        self.current = Index(self.folder)
-        return self.current
+        return self._switch(version, previous)
+
+    def roll_back(self) -> Index:
+        head = self._head_with_previous()
+        previous = Index(self.folder, head.previous)
+        if not all(map(self.is_intact, previous.manifest.parts.values())):
+            raise UnusableIndexError(f"{self.folder}: the previous version is damaged")
+        return self._switch(head.previous, head.current)
+
+    def discard_previous(self) -> None:
+        self._switch(Index(self.folder, self._head_with_previous().current).version, "")
+
+    def keep(self, name: str, content: bytes) -> None:
+        """Replaces a file that belongs to no version."""
+        _replace(self.folder / name, content)
+
+    def keep_privacy(self, privacy: Privacy) -> None:
+        if privacy != read_privacy(self.folder):
+            self.keep(PRIVACY, msgspec.json.encode(privacy))
 
     def sweep(self) -> None:
         """Removes what neither the current nor the previous version uses."""
@@ -86,33 +108,68 @@ class Writer:
             for index in versions:
                 keep |= {
                     f"{index.version}.json",
-                    *(p.folder for p in index.manifest.parts.values()),
+                    *(p.folder for p in index.manifest.stored().values()),
                 }
         for path in [*self.folder.glob("versions/*"), *self.folder.glob("parts/*")]:
             if path.name not in keep:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
+    def _head_with_previous(self) -> Head:
+        head = read_head(self.folder)
+        if not head.previous:
+            raise BadInputError(f"{self.folder}: the index has no previous version")
+        return head
+
+    def _switch(self, current: str, previous: str) -> Index:
+        _replace(self.folder / HEAD, msgspec.json.encode(Head(FORMAT, current, previous)))
+        self.current = Index(self.folder)
+        return self.current
+
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Writer]:
+def writing(folder: Path, progress: Callable[[str], None] = lambda _: None) -> Iterator[Writer]:
     """Holds the folder's lock, waiting for another writer. Nothing shows until `publish`."""
     try:
-        is_foreign = folder.exists() and not (folder / INDEX_MARKER).exists()
-        if is_foreign and (not folder.is_dir() or any(folder.iterdir())):
-            raise BadInputError(f"{folder}: not an index, and not empty; name another folder")
         is_new = not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
-        with (folder / INDEX_MARKER).open("a") as marker:
-            fcntl.flock(marker, fcntl.LOCK_EX)
+        with _locked(folder, progress):
             writer = Writer(folder)
             try:
                 yield writer
             finally:
                 writer.sweep()
-                if is_new and not (folder / HEAD).exists():
-                    shutil.rmtree(folder)
+                # What was downloaded stays, so that the next build can go on from there.
+                if is_new and not any((folder / name).exists() for name in (HEAD, DOWNLOADS)):
+                    _remove(folder)
     except OSError as error:
         raise BadInputError(f"{error.filename or folder}: {error.strerror or error}") from None
+
+
+@contextmanager
+def _locked(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
+    path = folder / INDEX_MARKER
+    while True:
+        names = os.listdir(folder) if folder.is_dir() else []
+        if folder.is_file() or (names and INDEX_MARKER not in names):
+            raise BadInputError(f"{folder}: not an index, and not empty; name another folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        with path.open("a") as marker:
+            try:
+                fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                progress("Waiting for another build")
+                fcntl.flock(marker, fcntl.LOCK_EX)
+            # A first build that fails removes the folder, and the file that we waited on.
+            if path.exists() and os.path.samestat(os.fstat(marker.fileno()), path.stat()):
+                yield
+                return
+
+
+def _remove(folder: Path) -> None:
+    """The marker goes last: once it has gone, another build may begin here."""
+    for path in sorted(folder.iterdir(), key=lambda path: path.name == INDEX_MARKER):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _replace(path: Path, content: bytes) -> None:
