@@ -16,8 +16,9 @@ def test_help_imports_no_heavy_library():
 def test_a_build_ends_with_what_it_read_and_skipped(sidelight, write_notes, tmp_path):
     notes = write_notes({"a.md": "See [[b]].", "b.md": "Text.", "empty.md": "", "c.png": "x"})
     lines = sidelight("build", notes, "--index", tmp_path / "index").out.splitlines()
-    assert lines[0] == "Read 2 documents from 3 files: 2 paragraphs, 1 link, 2 entities."
-    assert lines[1] == "Skipped empty.md: no text" and lines[2].startswith("Skipped 1 file (.png)")
+    assert lines[0] == "Read 2 documents from 2 files: 2 paragraphs, 1 link, 2 entities."
+    assert lines[1] == f"Skipped {notes}/empty.md: no text"
+    assert lines[2].startswith("Skipped 1 file (.png)")
 
 
 def test_suggest_uses_the_sample_when_no_index_is_named(sidelight):
