@@ -10,13 +10,13 @@ from scipy import sparse
 from sidelight.builder.build import build
 from sidelight.builder.training.lexicon import heading_strata
 from sidelight.builder.training.occurrence import expansions, occurrence
-from sidelight.documents.words import fold, terms_of
+from sidelight.documents.language import ENGLISH
 from sidelight.passages.api import PassagesRequest, Section
 from sidelight.passages.methods.bm25 import Bm25
-from sidelight.passages.network import padded
 from sidelight.passages.pacrr import Pacrr, similarity_matrix
 from sidelight.passages.query import make_query
 from sidelight.passages.shelf import PADDING, open_shelf
+from sidelight.runtime.networks import padded
 
 TURTLE = ("Green sea turtle", ["Ecology and behavior", "Life cycle"])  # "and" is a stop word
 
@@ -27,7 +27,9 @@ def shelf(index):
 
 
 def test_the_position_vectors_of_the_green_sea_turtle(shelf):
-    vectors = make_query(*TURTLE, shelf.postings, shelf.lexicon).context("position", shelf.lexicon)
+    vectors = make_query(*TURTLE, shelf.postings, shelf.lexicon, ENGLISH).context(
+        "position", shelf.lexicon
+    )
     assert vectors.T.tolist() == [
         [1, 1, 1, 0, 0, 0, 0],
         [0, 0, 0, 1, 1, 0, 0],
@@ -37,10 +39,10 @@ def test_the_position_vectors_of_the_green_sea_turtle(shelf):
 
 def test_the_frequency_vector_of_the_green_sea_turtle(shelf):
     uses = Counter({f"rare {n}": 1 + (n > 200) + (n > 280) for n in range(300)})
-    uses.update({fold("Ecology and behavior"): 40, fold("Life cycle"): 50})
+    uses.update({ENGLISH.fold("Ecology and behavior"): 40, ENGLISH.fold("Life cycle"): 50})
     headings, strata = heading_strata(uses)
     lexicon = replace(shelf.lexicon, headings=headings, heading_strata=strata)
-    vector = make_query(*TURTLE, shelf.postings, lexicon).context("frequency", lexicon)
+    vector = make_query(*TURTLE, shelf.postings, lexicon, ENGLISH).context("frequency", lexicon)
     assert vector.ravel().tolist() == [0, 0, 0, 3, 3, 3, 3]
     assert lexicon.strata_of(["rare 0", "rare 250", "rare 290"]).tolist() == [0, 1, 2]
 
@@ -48,7 +50,7 @@ def test_the_frequency_vector_of_the_green_sea_turtle(shelf):
 def test_the_occurrence_vector_of_the_green_sea_turtle(shelf):
     # Ten paragraphs under the slides' path, with each term in the share that the slides give.
     words, rates = (
-        terms_of("green sea turtle ecology behavior life cycle egg"),
+        ENGLISH.terms_of("green sea turtle ecology behavior life cycle egg"),
         [6, 5, 6, 1, 2, 1, 3, 9],
     )
     holds = sparse.csr_array(np.arange(10)[:, None] < np.array(rates), dtype=np.float32)
@@ -59,7 +61,7 @@ def test_the_occurrence_vector_of_the_green_sea_turtle(shelf):
         occurrence(asked, holds, m, smoothing=0) for m in (sparse.eye_array(8), with_egg)
     )
     lexicon = replace(shelf.lexicon, words=words, occurrence=plain, expanded_occurrence=expanded)
-    query = make_query(*TURTLE, shelf.postings, lexicon)
+    query = make_query(*TURTLE, shelf.postings, lexicon, ENGLISH)
     assert query.context("occurrence", lexicon).ravel() == pytest.approx(
         [0.6, 0.5, 0.6, 0.1, 0.2, 0.1, 0.3]
     )
@@ -100,9 +102,9 @@ def test_padding_and_batching_change_no_pacrr_score():
     def scores(cases):
         queries, passages, contexts = zip(*cases, strict=True)
         inputs = (
-            padded(queries, PADDING, "cpu"),
-            padded(passages, PADDING, "cpu"),
-            padded(contexts, 0, "cpu"),
+            padded(queries, PADDING, torch.device("cpu")),
+            padded(passages, PADDING, torch.device("cpu")),
+            padded(contexts, 0, torch.device("cpu")),
         )
         return network(*inputs, vectors).detach()
 

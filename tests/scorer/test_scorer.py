@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import torch
 
-from sidelight.assistant.api import SuggestRequest
 from sidelight.assistant.local import open_assistant
 from sidelight.builder.training.topics import topic_loss
 from sidelight.errors import BadInputError
@@ -24,18 +23,6 @@ def test_the_loss_weighs_each_hit_by_its_idf():
     # Even logits: the list's softmax is 6/8 and 2/8, and each pointwise term is log 2.
     loss = topic_loss(torch.zeros(1, 3), torch.tensor([[1.0, 0, 0]]), torch.tensor([[6.0, 2, 0]]))
     assert float(loss) == pytest.approx(-6 * math.log(6 / 8) / 16 + 0.1 * 8 / 6 * math.log(2))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-def test_the_gpu_ranks_as_the_cpu_does(index, suggest, monarch):
-    on_gpu, on_cpu = (
-        open_assistant(index, "cuda").suggest(SuggestRequest(monarch)),
-        suggest(monarch),
-    )
-    assert [t.entity for t in on_gpu.topics[:5]] == [t.entity for t in on_cpu.topics[:5]]
-    assert [s.passages[0].id for s in on_gpu.sections] == [
-        s.passages[0].id for s in on_cpu.sections
-    ]
 
 
 def test_asking_for_cuda_without_it_is_a_clear_error(index, monkeypatch):

@@ -1,6 +1,7 @@
 """An assistant whose four stages run in this process."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
@@ -8,13 +9,12 @@ from sidelight.assistant.api import SuggestRequest
 from sidelight.assistant.assistant import Assistant
 from sidelight.assistant.inquiry import Inquiry
 from sidelight.assistant.stages import Stages
-from sidelight.candidates.search import CollectionSearch
+from sidelight.documents.language import language_named
 from sidelight.documents.markdown import read_markdown
 from sidelight.index.folder import Index
 from sidelight.index.store import Store
-from sidelight.linker.linker import PhraseLinker
-from sidelight.passages.search import PassageSearch
-from sidelight.scorer.scorer import NetworkScorer
+
+SERVED_PARTS = ("documents", "entities", "graph", "phrases", "postings")
 
 
 def open_assistant(
@@ -25,11 +25,21 @@ def open_assistant(
 ) -> Assistant:
     """`trained_on` is another index, from which to take a method for passages."""
     index = index if isinstance(index, Index) else Index(Path(index))
+    with ThreadPoolExecutor(1) as pool:
+        # Checking the parts needs no interpreter, so it goes on while torch is imported.
+        checks = pool.map(index.arrays, filter(index.has, SERVED_PARTS))
+        from sidelight.candidates.search import CollectionSearch
+        from sidelight.linker.linker import PhraseLinker
+        from sidelight.passages.search import PassageSearch
+        from sidelight.scorer.scorer import NetworkScorer
+
+        list(checks)
     stages = Stages(
         PhraseLinker(index),
         CollectionSearch(index),
         NetworkScorer(index, device),
         PassageSearch(index, device, trained_on),
+        language_named(index.manifest.language),
     )
     return Assistant(stages, index.manifest.collection, list(methods), index.manifest.licence)
 

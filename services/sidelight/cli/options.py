@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from sidelight.cli.terminal import showing_progress
 
@@ -18,6 +18,15 @@ class Device(StrEnum):
     CUDA = "cuda"
 
 
+def _available(context: Context, device: Device) -> Device:
+    """Before any work. The language server finds out as it loads, and tells the editor."""
+    if device == Device.CUDA and context.info_name != "lsp":
+        from sidelight.runtime.networks import choose_device
+
+        choose_device(device)
+    return device
+
+
 IndexOption = Annotated[
     Path | None,
     Option(
@@ -28,7 +37,13 @@ IndexOption = Annotated[
     ),
 ]
 DeviceOption = Annotated[
-    Device, Option("--device", envvar="SIDELIGHT_DEVICE", help="Where the torch models run.")
+    Device,
+    Option(
+        "--device",
+        envvar="SIDELIGHT_DEVICE",
+        help="Where the torch models run.",
+        callback=_available,
+    ),
 ]
 MethodsOption = Annotated[
     list[str] | None,

@@ -10,7 +10,7 @@ from sidelight.index.types import Array
 from sidelight.passages.pacrr import Pacrr
 from sidelight.passages.pool import CONTEXT_COLUMNS, Pool
 from sidelight.passages.shelf import PADDING
-from sidelight.runtime.networks import Standardise, padded
+from sidelight.runtime.networks import Standardise, first_places, padded
 
 READ = 24  # the leaders of the first round, which PACRR reads
 WIDTH = 64
@@ -34,7 +34,7 @@ class Batch:
 
         return Batch(
             features=stacked("features").float(),
-            present=stacked("paragraphs", PADDING) != PADDING,
+            present=first_places([len(pool.paragraphs) for pool in pools], device),
             likeness=stacked("likeness").float(),
             passages=stacked("passages", PADDING),
             query=stacked("query", PADDING),

@@ -28,10 +28,29 @@ def similarity_matrix(query: Tensor, passages: Tensor, vectors: Tensor) -> Tenso
     return torch.where(same & (query != PADDING)[:, None, :, None], 1.0, cosines)
 
 
+class Ngrams(nn.Conv2d):
+    """An n × n convolution of the similarity matrix, and the strongest filter at each place.
+
+    It is one matrix product, because the libraries' convolutions make a plan for each new shape,
+    and a batch seldom has the shape of the last.
+    """
+
+    def __init__(self, filters: int, size: int) -> None:
+        super().__init__(1, filters, size)
+
+    def forward(self, matrix: Tensor) -> Tensor:
+        """[B, N, Q, T] → the same."""
+        size = self.kernel_size[0]
+        windows = pad(matrix, (0, size - 1, 0, size - 1)).unfold(2, size, 1).unfold(3, size, 1)
+        places = windows.permute(4, 5, 0, 1, 2, 3).reshape(size * size, -1)
+        responses = torch.addmm(self.get_parameter("bias")[:, None], self.weight.flatten(1), places)
+        return responses.amax(0).view_as(matrix)
+
+
 class Pacrr(nn.Module):
     def __init__(self, context: int, filters: int, outputs: int, width: int = 32) -> None:
         super().__init__()
-        self.convolutions = nn.ModuleList(nn.Conv2d(1, filters, size) for size in NGRAMS)
+        self.convolutions = nn.ModuleList(Ngrams(filters, size) for size in NGRAMS)
         signals = (1 + len(NGRAMS)) * K_MAX
         self.term = nn.Sequential(
             nn.Linear(signals + context, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU()
@@ -41,12 +60,7 @@ class Pacrr(nn.Module):
     def forward(self, query: Tensor, passages: Tensor, context: Tensor, vectors: Tensor) -> Tensor:
         """context is [B, Q, columns], and the result [B, N, outputs]."""
         matrix = similarity_matrix(query, passages, vectors)
-        image = matrix.flatten(0, 1).unsqueeze(1)
-        # Each n-gram size: convolve, then keep the strongest filter at each place.
-        matches = [matrix] + [
-            convolve(pad(image, (0, size - 1, 0, size - 1))).amax(1).view_as(matrix)
-            for size, convolve in zip(NGRAMS, self.convolutions, strict=True)
-        ]
+        matches = [matrix, *(ngrams(matrix) for ngrams in self.convolutions)]
         # For each query term, the k strongest matches anywhere in the passage.
         present = (passages != PADDING)[:, :, None, None, :]
         strongest = (torch.stack(matches, 3).relu() * present).topk(K_MAX).values.flatten(3)

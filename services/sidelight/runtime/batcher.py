@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from threading import Condition
 from time import monotonic
 from typing import Generic, TypeVar
@@ -37,14 +38,14 @@ class Batcher(Generic[Input, Output]):
         longest_queue: int = LONGEST_QUEUE,
     ) -> None:
         """`budget` is the inputs in a batch. A request with more runs alone."""
-        self._run, self._budget, self._longest_queue = run, budget, longest_queue
+        self._run, self.budget, self._longest_queue = run, budget, longest_queue
         self._waiting: deque[_Request[Input, Output]] = deque()
         self._changed, self._is_running = Condition(), False
         self._sizes = BATCH_SIZE.labels(name)
         QUEUE_DEPTH.labels(name).set_function(self._waiting.__len__)
 
     def __call__(self, *inputs: Input) -> list[Output]:
-        request = _Request[Input, Output](inputs, monotonic() + (time_left() or float("inf")))
+        request: _Request[Input, Output] = _Request(inputs, monotonic() + (time_left() or inf))
         with self._changed:
             if len(self._waiting) >= self._longest_queue:
                 raise BusyError("the model's queue is full; try again")
@@ -64,7 +65,7 @@ class Batcher(Generic[Input, Output]):
                 size = 0
                 while self._waiting and not own.is_done:
                     size += len(self._waiting[0].inputs)
-                    if batch and size > self._budget:
+                    if batch and size > self.budget:
                         break
                     batch.append(self._waiting.popleft())
                 batch = [request for request in batch if not self._drop_if_late(request)]

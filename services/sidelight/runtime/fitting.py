@@ -1,6 +1,7 @@
 """The one training loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
@@ -24,11 +25,25 @@ def fit(
     rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, plan.rate, steps, pct_start=0.15)
     batches: list[Tensor] = []
     network.train()
-    for _ in range(steps):
-        batches = batches or list(torch.split(torch.randperm(examples), plan.batch))[::-1]
-        optimiser.zero_grad()
-        torch.autograd.backward(loss_of(batches.pop()))
-        nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-        optimiser.step()
-        rates.step()
+    with repeatable(next(network.parameters()).device):
+        for _ in range(steps):
+            batches = batches or list(torch.split(torch.randperm(examples), plan.batch))[::-1]
+            optimiser.zero_grad()
+            torch.autograd.backward(loss_of(batches.pop()))
+            nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+            optimiser.step()
+            rates.step()
     network.eval()
+
+
+@contextmanager
+def repeatable(device: torch.device) -> Iterator[None]:
+    """Otherwise a GPU adds up the gradient of a gather in any order."""
+    if device.type != "cuda" or torch.are_deterministic_algorithms_enabled():
+        yield
+        return
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(False)

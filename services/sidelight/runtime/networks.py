@@ -12,24 +12,51 @@ from sidelight.errors import BadInputError
 
 Network = TypeVar("Network", bound=nn.Module)
 
+GPU_BATCHES = 16  # times the size of a CPU's
+
 
 def choose_device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
-        raise BadInputError("--device cuda: torch finds no CUDA device here")
+        cause = "check the driver" if torch.version.cuda else "this build of torch is for CPUs only"
+        raise BadInputError(f"--device cuda: torch finds no CUDA device ({cause})")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def budget_on(device: torch.device, on_cpu: int) -> int:
+    """The inputs in a batch. A CPU gains nothing from many, and a GPU little without them."""
+    return on_cpu * (GPU_BATCHES if device.type == "cuda" else 1)
+
+
 def tensor(array: NDArray[Any], device: torch.device) -> Tensor:
-    return torch.from_numpy(np.require(array, requirements="W")).to(device)
+    """From pinned memory, a copy to the GPU need not wait for the work that is queued there."""
+    host = torch.from_numpy(array if array.flags.writeable else array.copy())
+    return host.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else host
 
 
 def padded(arrays: Sequence[NDArray[Any]], filler: int, device: torch.device) -> Tensor:
-    """Arrays as one tensor, in which no dimension is empty."""
-    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
-    whole = np.full((len(arrays), *shape), filler, arrays[0].dtype)
-    for place, array in zip(whole, arrays, strict=True):
-        place[tuple(map(slice, array.shape))] = array
-    return tensor(whole, device)
+    """Arrays as one tensor, in which no dimension is empty. It goes to the device in one copy."""
+    first = arrays[0]
+    if len(arrays) == 1 and first.size:
+        return tensor(first[None], device)
+    if first.ndim == 2 and not first.flags.c_contiguous and first.flags.f_contiguous:
+        # Tables of features are stored by column, and copy several times faster that way.
+        return padded([array.T for array in arrays], filler, device).mT
+    shape = tuple(max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True))
+    kind = torch.from_numpy(np.empty(0, first.dtype)).dtype
+    host = torch.empty((len(arrays), *shape), dtype=kind, pin_memory=device.type == "cuda")
+    whole = host.numpy()
+    for place, array in enumerate(arrays):
+        if array.shape == shape:
+            whole[place] = array
+        else:
+            whole[place] = filler
+            whole[place, *map(slice, array.shape)] = array
+    return host.to(device, non_blocking=True)
+
+
+def first_places(counts: Sequence[int], device: torch.device) -> Tensor:
+    """The mask [lists, longest] of what `padded` did not add to lists of these lengths."""
+    return tensor(np.arange(max(1, *counts)) < np.array(counts)[:, None], device)
 
 
 def load(network: Network, weights: Mapping[str, NDArray[Any]], device: torch.device) -> Network:

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear, silu
 
 from sidelight.runtime.networks import Standardise
 
@@ -19,13 +20,17 @@ class TopicNetwork(nn.Module):
         self.field = nn.Linear(width // 2, width // 2)
         self.compare = nn.Linear(width // 2, width // 2)
         self.second_opinion = nn.Linear(width // 2, 1)
+        # For one draft, calling each layer as a module would take a fifth of the time.
+        linears = (layer for layer in self.modules() if isinstance(layer, nn.Linear))
+        self._layers = [(layer.weight, layer.bias) for layer in linears]
 
     def forward(self, features: Tensor, present: Tensor) -> Tensor:
         """[drafts, candidates, features] and a mask [drafts, candidates] give logits like it."""
-        encoded = self.encode(self.standardise(features))
-        first = self.first_opinion(encoded).squeeze(-1)
-        attention = first.masked_fill(~present, -1e4).softmax(-1)
-        field = self.field(attention.unsqueeze(1) @ encoded)
-        compared = torch.nn.functional.silu(self.compare(encoded) + field)
-        logits: Tensor = first + self.second_opinion(compared).squeeze(-1)
-        return logits
+        wide, narrow, first_opinion, field, compare, second_opinion = self._layers
+        rows, shape = self.standardise.forward(features).flatten(0, 1), (*present.shape, -1)
+        encoded = silu(linear(silu(linear(rows, *wide)), *narrow))
+        first = linear(encoded, *first_opinion).view_as(present)
+        attention = torch.where(present, first, -1e4).softmax(-1)
+        strongest = linear(attention.unsqueeze(1).bmm(encoded.view(shape)), *field)
+        compared = silu(linear(encoded, *compare).view(shape) + strongest)
+        return first + linear(compared.flatten(0, 1), *second_opinion).view_as(present)

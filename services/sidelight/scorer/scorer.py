@@ -9,7 +9,7 @@ from sidelight.index.topic_models import RankRequest, RankResponse, TrainedModel
 from sidelight.index.types import Floats
 from sidelight.index.weights import weights_of
 from sidelight.runtime.batcher import Batcher
-from sidelight.runtime.networks import choose_device, load, padded
+from sidelight.runtime.networks import budget_on, choose_device, first_places, load, padded
 from sidelight.scorer.api import ScoreRequest, ScoreResponse
 from sidelight.scorer.network import TopicNetwork
 
@@ -22,7 +22,8 @@ class NetworkScorer:
         self._device, self._features = choose_device(device), len(weights["standardise.mean"])
         self._trained = TrainedModels(index, "scorer", device)
         self._network = load(TopicNetwork(self._features), weights, self._device)
-        self._batcher = Batcher("topics", self._probabilities, DRAFTS_AT_ONCE)
+        budget = budget_on(self._device, DRAFTS_AT_ONCE)
+        self.batcher = Batcher("topics", self._probabilities, budget)
 
     def warm_up(self) -> None:
         self.score(ScoreRequest(np.zeros((1, self._features), np.float32), np.ones(1, np.float32)))
@@ -33,11 +34,11 @@ class NetworkScorer:
     def score(self, request: ScoreRequest) -> ScoreResponse:
         if request.features.shape != (len(request.idf), self._features):
             raise BadInputError(f"the scorer takes {self._features} features for each candidate")
-        (probability,) = self._batcher(request.features.astype(np.float32, copy=False))
+        (probability,) = self.batcher(request.features.astype(np.float32, copy=False))
         return ScoreResponse(probability * request.idf)
 
     @torch.inference_mode()
     def _probabilities(self, drafts: list[Floats]) -> list[Floats]:
-        present = padded([np.ones(len(features), bool) for features in drafts], 0, self._device)
+        present = first_places(list(map(len, drafts)), self._device)
         rows = self._network(padded(drafts, 0, self._device), present).sigmoid().cpu().numpy()
         return [row[: len(features)] for row, features in zip(rows, drafts, strict=True)]

@@ -9,9 +9,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, relu
 
 from sidelight.index.types import Array
 from sidelight.runtime.fitting import Schedule, fit
-from sidelight.runtime.networks import Standardise, arrays_of
+from sidelight.runtime.networks import Standardise, arrays_of, tensor
 
 Weights = Mapping[str, Array]
+CPU = torch.device("cpu")
 
 
 class _Perceptron(Standardise):
@@ -37,19 +38,22 @@ def fit_perceptron(
     width: int,
     plan: Schedule,
     start: Weights | None = None,
+    device: torch.device = CPU,
 ) -> Weights:
     """Cross-entropy against labels [rows, outputs] from 0 to 1, each with its importance."""
-    rows, targets, weights = map(torch.from_numpy, (features, labels, importance))
-    network = _Perceptron((rows.shape[1], width, width // 2, targets.shape[1]))
+    network = _Perceptron((features.shape[1], width, width // 2, labels.shape[1]))
     if start:
         network.load_state_dict({name: torch.tensor(array) for name, array in start.items()})
     else:
-        network.measure(rows[:: len(rows) // 200_000 + 1].float())
+        network.measure(torch.from_numpy(features[:: len(features) // 200_000 + 1]).float())
+    network.to(device)
     mean_weight = float(importance.mean(dtype=np.float64))
 
     def loss_of(batch: Tensor) -> Tensor:
-        logits, weight = network(rows[batch].float()), weights[batch].float() / mean_weight
-        return binary_cross_entropy_with_logits(logits, targets[batch].float(), weight)
+        inputs, targets, weights = (
+            tensor(table[batch.numpy()], device).float() for table in (features, labels, importance)
+        )
+        return binary_cross_entropy_with_logits(network(inputs), targets, weights / mean_weight)
 
-    fit(network, len(rows), loss_of, plan)
+    fit(network, len(features), loss_of, plan)
     return arrays_of(network)

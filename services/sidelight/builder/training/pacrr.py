@@ -16,6 +16,7 @@ from sidelight.builder.training.grounds import bare
 from sidelight.builder.training.lexicon import learn_lexicon
 from sidelight.builder.training.passages import outline_paths, sections_of
 from sidelight.builder.training.rankers import POOL_DOCUMENTS
+from sidelight.documents.language import language_named
 from sidelight.documents.model import Document
 from sidelight.errors import BadInputError
 from sidelight.index.arrays import among
@@ -26,12 +27,12 @@ from sidelight.index.types import Array, Ints
 from sidelight.passages.api import PassagesRequest
 from sidelight.passages.lexicon import Lexicon
 from sidelight.passages.methods.bm25 import Bm25
-from sidelight.passages.methods.reranker import LEXICON, NETWORK, Settings
+from sidelight.passages.methods.reranker import LEXICON, NETWORK, Candidates, Settings, logits_of
 from sidelight.passages.postings import Postings
 from sidelight.passages.query import Query
-from sidelight.passages.shelf import PADDING, open_shelf
+from sidelight.passages.shelf import open_shelf
 from sidelight.runtime.fitting import Schedule, fit
-from sidelight.runtime.networks import arrays_of, padded, tensor
+from sidelight.runtime.networks import arrays_of, tensor
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class PacrrTrainer:
     def _lexicon(self) -> Lexicon:
         """These variants use no aspect vectors, so those get no time."""
         torch.manual_seed(self._seed)
-        return learn_lexicon(self._store, self._index.part("postings", Postings), self._without, 0)
+        postings = self._index.part("postings", Postings)
+        language = language_named(self._index.manifest.language)
+        return learn_lexicon(self._store, postings, self._without, 0, language)
 
     def train(self, settings: Settings, device: torch.device) -> dict[str, Array]:
         if settings.queries not in self._tasks:
@@ -64,25 +67,16 @@ class PacrrTrainer:
         random, network = np.random.default_rng(self._seed), settings.network().to(device)
         vectors = tensor(lexicon.meaning_vectors, device)
 
+        def drawn(task: _Judged) -> Candidates:
+            relevant = random.choice(task.relevant, 1)
+            others = random.choice(task.hard_negatives, settings.negatives)
+            context = settings.context(task.query, lexicon)
+            return Candidates(task.symbols, np.vstack([relevant, others]), context)
+
         def loss_of(batch: Tensor) -> Tensor:
             """Cross-entropy of one relevant paragraph among the negatives."""
-            chosen = [tasks[number] for number in batch.tolist()]
-            lists = [
-                np.vstack(
-                    [
-                        random.choice(t.relevant, 1),
-                        random.choice(t.hard_negatives, settings.negatives),
-                    ]
-                )
-                for t in chosen
-            ]
-            logits: Tensor = network(
-                padded([task.symbols for task in chosen], PADDING, device),
-                padded(lists, PADDING, device),
-                padded([settings.context(task.query, lexicon) for task in chosen], 0, device),
-                vectors,
-            )
-            return -logits[..., 0].log_softmax(-1)[:, 0].mean()
+            lists = [drawn(tasks[number]) for number in batch.tolist()]
+            return -logits_of(network, lists, vectors).log_softmax(-1)[:, 0].mean()
 
         fit(network, len(tasks), loss_of, Schedule(settings.epochs, 16, 5e-3))
         weights = {NETWORK + name: array for name, array in arrays_of(network).items()}

@@ -3,12 +3,11 @@
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
-from torch.nn.utils.rnn import pad_sequence
 
 from sidelight.builder.training.examples import Labelled
 from sidelight.builder.training.fitting import Weights
 from sidelight.runtime.fitting import Schedule, fit
-from sidelight.runtime.networks import arrays_of, load
+from sidelight.runtime.networks import arrays_of, load, padded
 from sidelight.scorer.network import TopicNetwork
 
 
@@ -40,9 +39,7 @@ def fit_topics(
 
     def loss_of(batch: Tensor) -> Tensor:
         features, labels, idf = (
-            pad_sequence([torch.from_numpy(getattr(drafts[n], name)) for n in batch.tolist()], True)
-            .to(device)
-            .float()
+            padded([getattr(drafts[n], name) for n in batch.tolist()], 0, device).float()
             for name in ("features", "labels", "importance")
         )
         return topic_loss(network(features, idf[..., 0] > 0), labels[..., 0], idf[..., 0])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sidelight.index.folder import Index
 from sidelight.index.rows import Weighted
 from sidelight.passages.api import PassagesRequest
-from sidelight.passages.query import Query, make_query
+from sidelight.passages.query import Query
 from sidelight.passages.shelf import Shelf, open_shelf
 
 DEPTH = 100
@@ -22,7 +22,7 @@ class Bm25:
         shelf = self._shelf
         own = shelf.store.paragraphs_of(shelf.store.find(request.source))
         for section in request.sections:
-            query = make_query(request.title, section.headings, shelf.postings, shelf.lexicon)
+            query = shelf.query(request.title, section.headings)
             # A draft with neither title nor heading has only its text to search by.
             found = (
                 shelf.bm25(query)

@@ -79,7 +79,8 @@ class Predictor:
         self._device, self._vocabulary = networks.choose_device(device), arrays[VOCABULARY]
         weights = {name: arrays[name] for name in network.state_dict()}
         self._network = networks.load(network, weights, self._device)
-        self._batcher = Batcher("topic_model", self._logits, DRAFTS_AT_ONCE)
+        budget = networks.budget_on(self._device, DRAFTS_AT_ONCE)
+        self._batcher = Batcher("topic_model", self._logits, budget)
 
     def probabilities(self, items: Array, length: int, binary: bool = False) -> Floats:
         """[labels]: the softmax of the logits, or if `binary`, the sigmoid of each."""

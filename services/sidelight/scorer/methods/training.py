@@ -9,6 +9,7 @@ import torch
 
 from sidelight.index.topic_models import TrainingSet
 from sidelight.index.types import Array, Floats, Ints
+from sidelight.runtime.fitting import repeatable
 from sidelight.runtime.networks import arrays_of, choose_device, tensor
 from sidelight.scorer.methods.losses import binary_cross_entropy, cross_entropy, targets_of
 from sidelight.scorer.methods.network import Sizes, TopicNetwork
@@ -129,14 +130,6 @@ def _has_bfloat16(device: torch.device) -> bool:
 @contextmanager
 def _seeded(seed: int, device: torch.device) -> Iterator[None]:
     """Makes a run repeatable, and leaves the caller's random state as it was."""
-    on_gpu, strict = device.type == "cuda", torch.are_deterministic_algorithms_enabled()
-    with torch.random.fork_rng([device] if on_gpu else []):
+    with torch.random.fork_rng([device] if device.type == "cuda" else []), repeatable(device):
         torch.manual_seed(seed)
-        # Otherwise a GPU adds up the gradient of a gather in any order.
-        if on_gpu and not strict:
-            torch.use_deterministic_algorithms(True, warn_only=True)
-        try:
-            yield
-        finally:
-            if on_gpu and not strict:
-                torch.use_deterministic_algorithms(False)
+        yield
