@@ -22,13 +22,12 @@ class Naming:
         self.names: list[str] = []
         self._numbers: dict[str, int] = {}
         self._pages: dict[str, list[int]] = defaultdict(list)
+        self._at_path: dict[str, list[int]] = defaultdict(list)
         self._unwritten: dict[str, int] = {}  # notes that wikilinks name, and that do not exist
         titles = Counter(document.title for document in documents)
         self.of_document = [
             # Two notes with one title are two things. In JSON Lines a title is a link's target.
-            self._number(
-                f"{d.title} ({d.id})" if (d.file or d.has_path) and titles[d.title] > 1 else d.title
-            )
+            self._number(f"{d.title} ({d.id})" if d.has_path and titles[d.title] > 1 else d.title)
             if d.title
             else ABSENT
             for d in documents
@@ -36,6 +35,8 @@ class Naming:
         for number, document in enumerate(documents):
             for name in _references(document):
                 self._pages[name].append(number)
+            if document.has_path:
+                self._at_path[reference(document.id)].append(number)
 
     def resolve(self, target: str, kind: Target, source: int) -> int:
         """The entity, or -1. Of several notes with one name, the nearest to the source wins."""
@@ -43,7 +44,8 @@ class Naming:
             return self._number(target) if target.strip() else ABSENT
         name, here = reference(target), self._documents[source].id
         for wanted in _spellings(target, kind, here):
-            if pages := self._pages.get(wanted):
+            at_path = self._at_path.get(wanted) if kind == Target.PATH or "/" in wanted else None
+            if pages := at_path or self._pages.get(wanted):
                 nearest = min(pages, key=lambda page: self._distance(page, target, wanted, here))
                 return self.of_document[nearest]
         if kind == Target.PATH or not name:
@@ -79,7 +81,6 @@ class Naming:
         path = reference(there)
         return (
             there != target,  # a.html may lie beside a.md
-            path != wanted or "/" not in wanted,
             not path.endswith(wanted),
             -len(shared),
             len(path),
@@ -101,7 +102,7 @@ def _spellings(target: str, kind: Target, here: str) -> Iterator[str]:
 def _references(document: Document) -> list[str]:
     if not document.title:
         return []
-    steps = document.id.split("/") if document.file or document.has_path else []
+    steps = document.id.split("/") if document.has_path else []
     paths = ["/".join(steps[first:]) for first in range(len(steps))]
     paths += [POST_DATE.sub("", step) for step in steps[-1:]]
     return list(dict.fromkeys(map(reference, [*paths, document.title, *document.aliases])))

@@ -17,6 +17,7 @@ LONGEST_LIST = 1000  # characters, after which a list or a table goes on in a ne
 LINE_END = regex.compile(r"\r\n|\r|\n")
 OMISSION = "[…]"  # where a template would have put a value
 NO_TEXT = regex.compile(r"(?:\s|\[…\])*+|(?:#[^\s\d#][\w/-]*+\s*+)++")  # or only tags
+OWN_ID = regex.compile(r"[{: ]#([\w:.-]++)")
 PARTS_WORDS = regex.compile(r"(?i)</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary|figcaption)\b")
 PARSER = make_parser()
 
@@ -88,6 +89,7 @@ def _read_inline(inline: Token, level: int, locate: Callable[[int], int], folder
     runs: list[tuple[str, int, int]] = []
     length, end, opened, link_start = 0, 0, inline, 0
     gap: tuple[int, int] | None = None  # a space waits for text, since markup may come first
+    space, has_title = " ", False  # a callout's first line is its title
     for token in inline.children or ():
         if token.type in ("link_open", "wikilink_open"):
             opened, link_start = token, -1
@@ -96,8 +98,12 @@ def _read_inline(inline: Token, level: int, locate: Callable[[int], int], folder
             target, kind = find(str(opened.attrs.get("href", "")), folder)
             if target and link_start >= 0:
                 block.links.append(Link(link_start, length, target, kind))
-        elif token.type == "anchor" and block.level:
-            block.anchor = token.content
+        elif token.type == "attributes" and level and (named := OWN_ID.search(token.content)):
+            block.anchor = named[1]
+        elif token.type == "callout":
+            has_title = True
+        elif token.type == "softbreak" and has_title:
+            has_title, space, gap = False, "\n", (end, end + 1)
         elif token.type in ("softbreak", "hardbreak") or (
             token.type == "html_inline" and PARTS_WORDS.match(token.content)
         ):
@@ -112,8 +118,9 @@ def _read_inline(inline: Token, level: int, locate: Callable[[int], int], folder
             if not text:
                 continue
             if gap and runs:
-                runs.append((" ", *gap))
+                runs.append((space, *gap))
                 length += 1
+            space = " "
             if token.type == "code_inline":
                 block.code.append((length, length + len(text)))
             runs.append((text, start, stop))

@@ -10,6 +10,7 @@ from sidelight.documents.headings import outline_of
 from sidelight.documents.model import Link
 from sidelight.documents.targets import NOWHERE, Destination
 
+SECTION_NUMBER = regex.compile(r"^\d{1,2}(?:\.\d{1,2})*\.?\s+(?=\p{L})")
 UNSEEN = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\ufeff\ufffe]")
 
 
@@ -78,8 +79,14 @@ class Flow:
         """Without a title, a first-level heading that stands over all the others is taken."""
         self._begin(Block())
         blocks = [b for b in self._blocks if b.level or any(map(str.isalnum, b.text))]
+        headings, title = [block for block in blocks if block.level and block.text], tidy(title)
+        # A number among unnumbered headings is more likely a version or a quantity.
+        if sum(bool(SECTION_NUMBER.match(each.text)) for each in headings) > len(headings) // 2 > 0:
+            for heading in headings:
+                title = SECTION_NUMBER.sub("", title) if title == heading.text else title
+                heading.text = SECTION_NUMBER.sub("", heading.text)
         stretch = Stretch(blocks)
-        title, outline = outline_of(stretch.headings, tidy(title), opens=False)
+        title, outline = outline_of(stretch.headings, title, opens=False)
         return Draft(title, [stretch], [0], outline)
 
     def _begin(self, block: Block) -> None:

@@ -100,4 +100,4 @@ def _paragraphs(page: Draft, has_slugs: bool) -> Iterator[Paragraph]:
             slug = slug_of(block.text)
             anchor = block.anchor or (f"{slug}-{slugs[slug]}" if slugs[slug] else slug)
             anchor = anchor if headings else ""
-            slugs[slug] += 1
+            slugs[slug] += not block.anchor

@@ -45,6 +45,7 @@ OUTSIDE_NAMES = ("header", "banner", "copyright")  # furniture, on a page that m
 HIDING = regex.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|mso-element:\s*comment")
 MAY_BE_MENU = ("ul", "ol", "dl", "p", "div", "table", "td", "center", "aside")
 MENU_LINKS, MENU_SHARE = 3, 0.85  # so many links, with this share of an element's letters
+LONGEST_LABEL = 20
 SEPARATOR = regex.compile(r"\s(?:[|—–·•»«-]|::)\s")
 
 
@@ -90,7 +91,7 @@ def select(element: Element, path: str) -> list[Element]:
 
 
 def text_of(element: Element) -> str:
-    return tidy("".join(map(str, element.itertext()))).strip("¶\u200b ")
+    return tidy("".join(map(str, element.itertext()))).strip("\u200b ")
 
 
 def classes_of(element: Element) -> list[str]:
@@ -103,6 +104,8 @@ def _is_furniture(element: Element, is_marked: bool) -> bool:
         return True
     if tag in ("header", "aside") and not is_marked:
         return next(element.iterancestors("article", "section"), None) is None
+    if tag == "a" and element.get("href", "").startswith("#") and text_of(element) in "¶#§↩🔗":
+        return True
     if not attributes or tag == "body":
         return False
     names = element.get("class", "").lower().split()
@@ -123,12 +126,8 @@ def _is_furniture(element: Element, is_marked: bool) -> bool:
 
 def _remove_menus(content: Element) -> None:
     """A menu that nothing marks as one is known by being all links. A table's data may be too."""
-    data = {
-        element
-        for row in select(content, ".//tr[th]")
-        for table in list(row.iterancestors("table"))[:1]
-        for element in (table, *select(table, "./tr/td | ./*/tr/td"))
-    }
+    tables = select(content, ".//table[tr/th or */tr/th]")
+    data = {*tables, *(cell for table in tables for cell in select(table, "./tr/td | ./*/tr/td"))}
 
     def count(element: Element) -> tuple[int, int, int]:
         """The letters that stay, those of them in links, and the links."""
@@ -141,9 +140,11 @@ def _remove_menus(content: Element) -> None:
             linked, links = letters, links + 1
         elif element.tag in HEADINGS or element in data:
             linked = links = 0
-        elif element.tag in MAY_BE_MENU and links >= MENU_LINKS and linked >= MENU_SHARE * letters:
-            _empty(element)
-            letters = linked = 0
+        elif element.tag in MAY_BE_MENU and links >= MENU_LINKS:
+            is_label = not linked and letters <= LONGEST_LABEL  # of a menu that has gone
+            if is_label or linked >= MENU_SHARE * letters:
+                _empty(element)
+                letters = linked = 0
         return letters, linked, links
 
     count(content)
@@ -154,7 +155,6 @@ def _letters(text: str | None) -> int:
 
 
 def _empty(element: Element) -> None:
-    """It stays, to part the text around it as it did."""
-    tail = element.tail
-    element.clear()
-    element.tail = tail
+    """It stays, to part the text around it as it did, and to hold its heading's anchor."""
+    del element[:]
+    element.text = None

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import regex
 
 from sidelight.documents.draft import Draft
-from sidelight.documents.flow import Flow, Gap
+from sidelight.documents.flow import SECTION_NUMBER, Flow, Gap
 from sidelight.documents.pdflines import BROKEN_WORD, Line, read_lines
 from sidelight.errors import BadInputError
 
@@ -19,7 +19,6 @@ PAGE_NUMBER = regex.compile(r"(?i)\W*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|
 CONTENTS_ENTRY = regex.compile(r"(?:\. ?){5}\s*\w{1,5}$", regex.REVERSE)
 BULLET = regex.compile(r"[•◦▪■●‣⁃\uf0a7\uf0b7]\s*|[–*-]\s+")
 NUMBERED = regex.compile(r"\(?(?:\d{1,2}|[a-z])[.)]\s")
-SECTION_NUMBER = regex.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s+(?=\p{L})")
 SENTENCE_END = regex.compile(r"[.!?:。！？][\"'”’)\]]*\d{0,2}$", regex.REVERSE)
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}。，、]")
 LIGATURE = regex.compile(r"[\ufb00-\ufb06]")
@@ -39,17 +38,17 @@ def read_pdf(data: bytes) -> Draft:
     paragraphs = [(each[0], _joined(each, words)) for each in _paragraphs(lines)]
     looks = [_heading_look(first, text, body) for first, text in paragraphs]
     ranks = sorted(set(filter(None, looks)), reverse=True)
+    has_title = bool(ranks) and looks.count(ranks[0]) == 1
     levels = {look: min(level, 6) for level, look in enumerate(ranks, 1)}
     flow, title, was_item = Flow(), "", False
     for (first, text), look in zip(paragraphs, looks, strict=True):
         flow.anchor = f"page={first.page}"
         bullet = BULLET.match(text)
         is_item = bool(bullet or NUMBERED.match(text))
-        if look and look == ranks[0] and not title and first.page == 1 and looks.count(look) == 1:
+        if has_title and look == ranks[0] and first.page == 1:
             title = text
         elif look:
-            number = SECTION_NUMBER.match(text)
-            flow.heading(text[number.end() :] if number else text, levels[look] + 1)
+            flow.heading(text, levels[look] + 1)
         else:
             if is_item and not was_item:
                 flow.open_list()

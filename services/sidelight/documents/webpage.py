@@ -56,6 +56,8 @@ def read_html(text: str, name: str) -> tuple[Draft, bool]:
     reader = _Reader(posixpath.dirname(name), is_wiki)
     reader.read(content, _Place())
     draft = reader.flow.draft(title or furniture.title_of(page, content, written))
+    for headings, block in draft.walk():
+        block.anchor = block.anchor if headings else ""
     is_generated = "url" in metas.get("refresh", "").lower() or (
         GENERATED.fullmatch(posixpath.basename(name))
         and sum(len(block.text) for block in draft.blocks if not block.level) < 500
