@@ -1,7 +1,8 @@
 # `make run` and `make test` need only Python 3.11 or later. See README.md.
 
 PYTHON ?= python3
-DEVICE ?= cpu
+DEVICE ?= $(if $(filter bench-gpu,$(MAKECMDGOALS)),cuda,cpu)
+# A file, a folder, a URL, or a name such as wikipedia:simple.
 COLLECTION ?=
 DRAFT ?= services/sidelight/sample/example-draft.md
 INDEX ?= .cache/index
@@ -11,25 +12,28 @@ DATA ?=
 ifeq ($(filter $(DEVICE),cpu cuda),)
 $(error DEVICE is cpu or cuda)
 endif
+ifeq ($(filter bench-gpu,$(MAKECMDGOALS))$(shell command -v nvidia-smi),bench-gpu)
+$(error bench-gpu needs an NVIDIA GPU and its driver, and nvidia-smi is not here)
+endif
 
 TORCH := 2.13.0
 VENV := $(if $(filter cuda,$(DEVICE)),.venv-cuda,.venv)
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install -qq --disable-pip-version-check --no-deps
 WIKI_INDEX := .cache/wiki
-# A path as one shell word, with a leading ~ expanded.
+# A path or a URL as one shell word, with a leading ~ expanded.
 path = $(if $(filter ~/%,$(firstword $1)),"$$HOME"/'$(subst ','\'',$(subst ^~/,,^$1))','$(subst ','\'',$1)')
 USE := $(if $(COLLECTION),--index $(call path,$(INDEX))) --device $(DEVICE)
 PROTOC = $(BIN)/python -m grpc_tools.protoc -Iprotos --python_out=$1 --pyi_out=$1 \
 	--grpc_python_out=$1 protos/sidelight/v1/*.proto
 
-.PHONY: cluster loadtest run test lint protos lock weights bench-topics bench-passages wiki-index
+.PHONY: cluster loadtest run test lint protos lock weights bench bench-gpu wiki-index
 
 run: $(VENV)/ready
 	@$(if $(COLLECTION),$(BIN)/sidelight build $(call path,$(COLLECTION)) --index $(call path,$(INDEX)))
 	@$(BIN)/sidelight suggest $(call path,$(DRAFT)) $(USE)
 	@echo
-	@exec $(BIN)/sidelight serve $(USE)
+	@exec $(BIN)/sidelight serve $(USE) $(if $(COLLECTION),--watch)
 
 cluster: $(VENV)/ready
 	@$(if $(COLLECTION),$(BIN)/sidelight build $(call path,$(COLLECTION)) --index $(call path,$(INDEX)))
@@ -59,8 +63,13 @@ wiki-index: $(VENV)/ready
 weights: wiki-index
 	$(BIN)/python -m sidelight.builder.training.shipped $(WIKI_INDEX) --device $(DEVICE)
 
-bench-topics bench-passages: bench-%: wiki-index $(VENV)/bench-ready
-	$(BIN)/python loadtest/quality.py $* $(call path,$(DATA)) $(WIKI_INDEX)
+# ONLY names sections. WIKI is an index of wiki/train, to use in place of a new build.
+bench: $(VENV)/bench-ready
+	$(BIN)/python loadtest/bench.py $(call path,$(DATA)) $(ONLY) \
+		$(if $(WIKI),--index $(call path,$(WIKI)))
+
+bench-gpu: $(VENV)/ready
+	$(BIN)/python loadtest/gpu.py
 
 # On the sample, or with DATA, on the Wikipedia index and drafts that it does not hold.
 loadtest: $(VENV)/bench-ready $(if $(DATA),wiki-index)

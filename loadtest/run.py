@@ -7,7 +7,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ import psutil
 sys.path.append(str(Path(__file__).parent.parent / "deploy"))
 
 from drafts import documents_in, draft_for
+from interfaces import typed
 from processes import Broker, Cluster, Process, Server
 from sidelight.client import Client
 
@@ -85,17 +85,9 @@ def edit_cost(address: str, source: str) -> None:
                 draft_for(number, documents, 500)[1],
             )
             with Client(address) as client:
-                began = time.perf_counter()
-                editor = client.edit(f"cost-{words}-{number}", text)
-                editor.focus(text.find("\n\n", len(text) // 2) % len(text))
-                editor.wait(timeout=120)
-                openings.append(time.perf_counter() - began)
-                for word in prose.split()[:25]:
-                    time.sleep(0.1)
-                    began = time.perf_counter()
-                    editor.patch(editor.cursor, 0, f" {word}")
-                    editor.wait(lambda shown, e=editor: shown.about.topics_revision == e.revision)
-                    seconds.append(time.perf_counter() - began)
+                opening, each = typed(client, f"cost-{words}-{number}", text, prose.split()[:25])
+            openings.append(opening)
+            seconds += each
         first, each = statistics.median(openings), 1000 * statistics.median(seconds)
         print(f"| {words:,} | {first:.2f} | {each:.1f} |", flush=True)
 

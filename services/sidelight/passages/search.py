@@ -17,7 +17,7 @@ from sidelight.passages.shelf import open_shelf
 from sidelight.passages.subject import find_subject
 from sidelight.runtime.batcher import Batcher
 from sidelight.runtime.deadline import time_left
-from sidelight.runtime.networks import choose_device, load, tensor
+from sidelight.runtime.networks import budget_on, choose_device, load, tensor
 
 SECTIONS_AT_ONCE = 8
 
@@ -36,14 +36,15 @@ class DefaultRanker:
         weights = weights_of("passages", trained_on)
         self._network = load(PassageNetwork.shaped_like(weights), weights, self._device)
         self._vectors = tensor(self._shelf.lexicon.meaning_vectors, self._device)
-        self._batcher = Batcher("passages", self._judge, 2 * SECTIONS_AT_ONCE)
+        budget = budget_on(self._device, 2 * SECTIONS_AT_ONCE)
+        self.batcher = Batcher("passages", self._judge, budget)
 
     def rank(self, request: PassagesRequest) -> Iterator[Weighted]:
         subject = find_subject(request, self._shelf)
         for first in range(0, len(request.sections), SECTIONS_AT_ONCE):
             time_left()
             sections = request.sections[first : first + SECTIONS_AT_ONCE]
-            yield from self._batcher(*(make_pool(subject, each, self._shelf) for each in sections))
+            yield from self.batcher(*(make_pool(subject, each, self._shelf) for each in sections))
 
     @torch.inference_mode()
     def _judge(self, pools: list[Pool]) -> list[Weighted]:

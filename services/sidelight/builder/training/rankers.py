@@ -95,7 +95,7 @@ class Trainer:
             rows.clear()
             plan, width = self._plan(name), PLANS[name][1]
             self.fitted[name] = fit_perceptron(
-                features, labels, importance, width, plan, self.start.get(name)
+                features, labels, importance, width, plan, self.start.get(name), self.device
             )
 
     def outline_tasks(
