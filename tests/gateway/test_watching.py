@@ -25,6 +25,8 @@ def test_the_index_follows_its_sources_and_outlasts_their_absence(write_notes, t
             (notes / "Aphid.md").unlink()
             write_notes({"new/Beetle.md": "It is in a new folder."})
             until(lambda: knows("Beetle") and not knows("Aphid"))
+            write_notes({".gitignore": "note0.md"})
+            until(lambda: knows("note1") and not knows("note0"))
 
             away = notes.rename(tmp_path / "away")
             until(lambda: server.metric(FAILING))

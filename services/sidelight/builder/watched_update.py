@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sidelight.builder.build import silent, update
 from sidelight.errors import SidelightError
+from sidelight.runtime.logs import log_fault, start_logging
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,11 @@ def outcome_of_update(folder: Path) -> Outcome:
         built = update(folder, silent)
     except SidelightError as error:
         return Outcome(str(error))
+    except Exception as error:
+        return Outcome(log_fault(error))
     return Outcome("", built.reading.dropped, built.stale)
 
 
 if __name__ == "__main__":
+    start_logging("update", "warning")
     print(json.dumps(asdict(outcome_of_update(Path(sys.argv[1])))))

@@ -17,6 +17,7 @@ import watchfiles
 
 from sidelight.builder.build import watched_paths
 from sidelight.builder.watched_update import Outcome
+from sidelight.documents.privacy import GIT_FILES, OBSIDIAN_FILE, is_hidden
 from sidelight.errors import BadInputError, UnusableIndexError
 from sidelight.index.folder import Index
 from sidelight.runtime.logs import log
@@ -25,9 +26,9 @@ from sidelight.runtime.metrics import INDEX_FAILING
 QUIET_MS, LONGEST_WAIT_MS = 300, 2000  # for a burst of changes to end
 LOOK_AGAIN = 1.0  # seconds, for a source that has been replaced, mounted or added
 NICENESS = 5
-RULES = (".gitignore", ".obsidian/app.json")  # hidden, but they say what is private
+RULES = (*GIT_FILES, OBSIDIAN_FILE)  # hidden, but they say what is private
 
-Places = dict[Path, tuple[int, int]]  # each source that is there, with its device and inode
+Places = dict[Path, object]  # each source that is there, and what no watch within it would report
 
 
 @contextmanager
@@ -57,7 +58,8 @@ class _Watch:
             places, is_new = self._places(), True
             try:
                 for changes in self._changes(places):
-                    if self._places() != places:
+                    # A source that is made anew may get the same inode, and is no longer watched.
+                    if self._places() != places or any(Path(name) in places for _, name in changes):
                         break
                     if changes or is_new:
                         self._update()
@@ -74,10 +76,10 @@ class _Watch:
             for source in watched_paths(Index(self._folder)):
                 with suppress(OSError):
                     status = source.stat()
-                    places[source] = status.st_dev, status.st_ino
+                    places[source] = status.st_dev, status.st_ino, _rules_above(source)
         return places
 
-    def _changes(self, places: Places) -> Iterator[object]:
+    def _changes(self, places: Places) -> Iterator[set[tuple[watchfiles.Change, str]]]:
         """Also an empty set now and then."""
         return watchfiles.watch(
             *places,
@@ -97,7 +99,7 @@ class _Watch:
         if path.is_relative_to(self._folder) or name.startswith(str(self._ignored)):
             return False
         within = [path.relative_to(source) for source in places if path.is_relative_to(source)]
-        is_shown = any(not any(part.startswith(".") for part in each.parts) for each in within)
+        is_shown = any(not any(map(is_hidden, each.parts)) for each in within)
         return is_shown or name.endswith(RULES)
 
     def _update(self) -> None:
@@ -130,3 +132,9 @@ class _Watch:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)  # a build publishes all or nothing
         return Outcome()
+
+
+def _rules_above(source: Path) -> list[tuple[Path, float]]:
+    """When those of an enclosing repository or vault last changed."""
+    files = (folder / name for folder in source.parents for name in RULES)
+    return [(file, file.stat().st_mtime) for file in files if os.path.isfile(file)]

@@ -9,6 +9,7 @@ from threading import Event as Flag
 from threading import Thread
 
 import uvicorn
+import uvloop
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -48,7 +49,7 @@ class Gateway:
 
         def run() -> None:
             try:
-                asyncio.run(self._serve(port, http_port, started, stopping))
+                uvloop.run(self._serve(port, http_port, started, stopping))
             except BaseException as error:
                 started.set_exception(error)
 
@@ -98,6 +99,7 @@ class Gateway:
         ]
         settings = uvicorn.Config(
             Starlette(routes=routes, middleware=middleware),
+            http="h11",  # which, unlike httptools, limits the size of the headers
             log_config=None,
             access_log=False,
             lifespan="off",

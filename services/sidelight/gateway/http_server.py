@@ -1,12 +1,12 @@
 """The HTTP port: the assistant's calls, the edit stream as a WebSocket, and the reading pane."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import TypeVar
 
+import msgspec
 from google.protobuf import json_format
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
@@ -90,7 +90,8 @@ def api_routes(editions: Editions, hub: Hub, desk: Desk, admit: Admit) -> list[B
 
         def answer(body: bytes) -> Response:
             message = _parsed(body, GetMessageClass(descriptor.input_type)())
-            return JSONResponse(to_json(call(assistant, descriptor, message)))
+            response = to_json(call(assistant, descriptor, message))
+            return Response(msgspec.json.encode(response), media_type="application/json")
 
         async def endpoint(request: Request) -> Response:
             return await desk.run(None, answer, await read_body(request))
@@ -140,7 +141,7 @@ async def _converse(hub: Hub, socket: WebSocket) -> None:
         with observed("http/edit", socket.headers, is_stream=True), suppress(WebSocketDisconnect):
             async with aclosing(hub.converse(authorization, requests())) as responses:
                 async for response in responses:
-                    await socket.send_text(json.dumps(to_json(response)))
+                    await socket.send_text(msgspec.json.encode(to_json(response)).decode())
     except errors.SidelightError as error:
         if socket.client_state == socket.application_state == WebSocketState.CONNECTED:
             with suppress(WebSocketDisconnect):

@@ -34,6 +34,7 @@ class Versions(Generic[Loaded]):
         self._folder: Path | None = None
         self.version, self._held = "", dict[str, Loaded]()
         self._called: dict[str, float] = {}  # when each version was last asked for
+        self._moved_at = 0.0
         self._failure = ("", 0.0, "")  # the last: its version, time and cause
         self._complaint, self._has_garbage = "", False
         self._listeners: list[Callable[[], None]] = []
@@ -105,7 +106,7 @@ class Versions(Generic[Loaded]):
 
     def _move_to(self, version: str) -> None:
         self.current = self._hold(version)
-        self._called[self.version], self.version = time.monotonic(), version
+        self.version, self._moved_at = version, time.monotonic()
         log("moved to a new index", version=version)
         for listener in self._listeners:
             listener()
@@ -117,14 +118,11 @@ class Versions(Generic[Loaded]):
         failed, when, cause = self._failure
         if version != failed or time.monotonic() - when > RETRY:
             try:
-                loaded = self._held[version] = self._load(Index(self._folder, version))
+                return self._held.setdefault(version, self._load(Index(self._folder, version)))
             except Exception as error:
                 self._require_published(version)
                 cause = str(error) if isinstance(error, SidelightError) else log_fault(error)
                 self._failure = version, time.monotonic(), cause
-            else:
-                self._called[version] = time.monotonic()
-                return loaded
         raise UnusableIndexError(cause)
 
     def _require_published(self, version: str) -> None:
@@ -135,10 +133,11 @@ class Versions(Generic[Loaded]):
 
     def _let_go(self) -> None:
         """Beside the current version, it keeps the one that was called last, for a while."""
-        others = sorted(self._held.keys() - {self.version}, key=self._called.__getitem__)
-        for place, version in enumerate(reversed(others)):
-            if place or time.monotonic() - self._called[version] > self._linger:
-                del self._held[version], self._called[version]
+        others = sorted((self._called.get(v, 0), v) for v in self._held if v != self.version)
+        for place, (called, version) in enumerate(reversed(others)):
+            if place or time.monotonic() - max(called, self._moved_at) > self._linger:
+                del self._held[version]
+                self._called.pop(version, None)
                 self._has_garbage = True
 
 
