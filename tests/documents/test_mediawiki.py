@@ -6,6 +6,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 import smart_open
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sidelight.documents.model import Document, Link, Paragraph, Target
 from sidelight.documents.sources import Reading, read_sources
@@ -168,3 +170,65 @@ def test_an_endless_element_is_refused(read):
 def test_the_wikitext_parser_is_not_imported_until_a_dump_is_read():
     code = "import sys, sidelight.documents.sources; sys.exit('mwparserfromhell' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_redirects_hold_across_the_parts_of_one_wiki_and_no_further(write_notes):
+    parts = {
+        "a.xml": dump(page("Moth", "[[betula]]"), page("Birch", "A tree.")),
+        "b.xml": dump(page("Betula", "#REDIRECT [[birch#Bark]]")),
+        "c.xml": dump(page("Ant", "[[betula]]"), base="https://example.com/wiki/Main"),
+    }
+    moth, birch, ant = read_sources([write_notes(parts)], Reading())
+    assert [d.paragraphs[0].links[0].target for d in (moth, ant)] == ["Birch", "Betula"]
+    assert birch.aliases == ("Betula",)
+
+
+def test_one_absurd_page_is_skipped_and_named(write_notes):
+    wiki, reading = dump(page("Deep", "{{a|" * 99 + "}}" * 99), page("Oak", "A tree.")), Reading()
+    assert [d.id for d in read_sources([write_notes({"a.xml": wiki})], reading)] == ["Oak"]
+    assert "page 'Deep': brackets are nested" in reading.skipped[0]
+
+
+def test_pages_that_workers_parse_come_in_order_and_alike(read, monkeypatch):
+    wiki = dump(*(page(f"Page {n}", f"It is [[page {n + 1}|next]].") for n in range(60)))
+    expected = read(wiki)
+    monkeypatch.setattr("sidelight.documents.parallel.WORTH_A_POOL", -1)
+    monkeypatch.setattr("sidelight.documents.mediawiki.BATCH", 100)
+    assert read(wiki) == expected and len(expected) == 60
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(
+        st.tuples(st.text("abé字🦋&", min_size=1, max_size=4).map("X{}".format), st.booleans()),
+        min_size=1,
+        max_size=5,
+    ),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_a_dumps_links_slice_to_their_anchors_however_it_was_saved(
+    tmp_path_factory, links, encoding, line_end
+):
+    text = "\n".join(
+        f"'''So''' [[{'Old' if is_moved else 'New'} {number}|{anchor} ]]<ref>r</ref> {{{{odd}}}}."
+        for number, (anchor, is_moved) in enumerate(links)
+    )
+    moved = [page(f"Old {n}", "", redirect=f"New {n}") for n in range(len(links))]
+    path = tmp_path_factory.mktemp("dump") / "wiki.xml"
+    path.write_bytes(dump(page("A", text), *moved).replace("\n", line_end).encode(encoding))
+    ((paragraph,),) = (document.paragraphs for document in read_sources([path], Reading()))
+    assert paragraph.text == " ".join(f"So {anchor} […]." for anchor, _ in links)
+    assert [(paragraph.text[at.start : at.end], at.target) for at in paragraph.links] == [
+        (anchor, f"New {number}") for number, (anchor, _) in enumerate(links)
+    ]
+
+
+@settings(max_examples=60)
+@given(st.integers(len("<mediawiki"), len(MOTH.encode()) - 1))
+def test_a_dump_cut_anywhere_is_an_error(tmp_path_factory, length):
+    folder = tmp_path_factory.mktemp("cut")
+    (folder / "a.md").write_text("A note.")
+    (folder / "wiki.xml").write_bytes(MOTH.encode()[:length])
+    with pytest.raises(BadInputError, match="cut short"):
+        list(read_sources([folder], Reading()))

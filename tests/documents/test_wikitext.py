@@ -92,6 +92,7 @@ def test_inline_markup_is_rendered(wikitext, text):
         "{{wingspan|9}}",
         "\n{{wingspan|9}}\n",
         "{{convert|many}}",
+        "{{cite book|title=Moths}}",
         "{{nowrap|{{wingspan}}}}",
         "{{#tag:math|x}}",
         "{{{1}}}",
@@ -116,6 +117,12 @@ def test_paragraphs_carry_their_heading_paths():
         (("Life", "Pupa"), "C."),
         (("Range",), "D."),
     ]
+
+
+def test_a_paragraph_has_the_anchor_that_the_wiki_gives_its_section():
+    page = "Lead.\n== Early life ==\nOne.\n== ''Work'' ==\nTwo.\n=== Early life ===\nThree."
+    anchors = [paragraph.anchor for paragraph in read_paragraphs(page, NAMES)]
+    assert anchors == ["", "Early_life", "Work", "Early_life_2"]
 
 
 def test_short_items_join_their_lead_and_long_ones_stand_alone():

@@ -37,10 +37,11 @@ class PageNames:
 
     def is_hidden(self, written: str, has_label: bool) -> bool:
         """Whether a link is a file, a category or a translation, and so no part of the text."""
-        prefix = _prefix(written)
+        if not (prefix := _prefix(written)):
+            return False
         if prefix.lower() in ("file", "image", "category", self.site.files, self.site.categories):
             return True
-        if prefix and prefix.lower() != "media" and FILE.search(written.strip()):
+        if prefix.lower() != "media" and FILE.search(written.strip()):
             return True
         return not has_label and bool(LANGUAGE.fullmatch(prefix))
 
@@ -56,7 +57,8 @@ class PageNames:
         return start[0] if start else ""
 
     def _is_elsewhere(self, written: str) -> bool:
-        prefix = _prefix(written.strip().removeprefix(":"))
+        if not (prefix := _prefix(written.strip().removeprefix(":"))):
+            return False
         return prefix.lower() in self.site.namespaces or bool(
             ELSEWHERE.fullmatch(prefix.lower()) or LANGUAGE.fullmatch(prefix)
         )

@@ -9,8 +9,8 @@ import regex
 from sidelight.documents.wikitags import SEAM, literal, raised
 
 SILENT = regex.compile(
-    # Citations
-    r"cite .*|citation.*|sfn.*|harv(?:nb)?|efn.*|refn|r|rp|ref(?: label)?|note(?: label)?"
+    # Footnotes. A full citation outside a <ref> is part of its sentence, and leaves a mark.
+    r"sfn.*|harv|efn.*|refn|r|rp|ref(?: label)?|note(?: label)?"
     r"|reflist|notelist|inflation[-/]fn"
     # Maintenance
     r"|cn|fact|.* (?:needed|missing)|.*[ -]inline|clarify|clarifyme|vague|dubious|dead link|full"
@@ -80,6 +80,7 @@ class Arguments:
 Renderer = Callable[[Arguments], str]  # "" where the arguments are not understood
 
 
+@lru_cache(maxsize=4096)
 def is_silent(name: str) -> bool:
     return bool(SILENT.fullmatch(name))
 

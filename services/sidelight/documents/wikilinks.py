@@ -18,6 +18,9 @@ DEEPEST_BRACKET = 40
 ANCHOR = regex.compile(r"\x03(\d+)\x04([^\x03-\x05]*+)\x05")
 BRACKET = regex.compile(r"\{\{|\}\}|\[\[(?=[^\[\]|\n]{1,300}+(?:\||\]\]))|\]\]")
 STRAY = regex.compile(r"\{\{+|\}\}+|\[\[+|\]\]+")
+# Most stretches are a plain link or a template that shows nothing, and need no parser.
+PLAIN_LINK = regex.compile(r"\[\[([^\[\]{}<>|\n]++)(?:\|([^\[\]{}<>]*+))?\]\]")
+TEMPLATE_NAME = regex.compile(r"\{\{([\w\s-]++)[|}]")
 PARAMETER = regex.compile(r"\{\{\{[^{}]*+\}\}\}")
 WEB_LINK = regex.compile(
     r"\[(?:(?:https?:|ftp:)?//|mailto:)[^\s\[\]]++ *+((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
@@ -40,8 +43,15 @@ class Expansion:
         self.text = "".join(parts) + STRAY.sub(SEAM, text[at:])
 
     def _stretch(self, text: str) -> str:
+        if link := PLAIN_LINK.fullmatch(text):
+            return self._link(link[1], link[2] or "")
         if len(text) > LONGEST_STRETCH:
             return CUT
+        if named := TEMPLATE_NAME.match(text):
+            if templates.is_silent(name := _template_name(named[1])):
+                return SEAM
+            if not templates.renderer(name):
+                return CUT
         if text.endswith("]]]") and not text.endswith("]]]]"):
             text = text[:-3] + "&#93;]]"  # the parser would close the link one bracket early
         code = mwparserfromhell.parse(text, skip_style_tags=True)
@@ -52,7 +62,7 @@ class Expansion:
 
     def _node(self, node: Node) -> str:
         if isinstance(node, Wikilink):
-            return self._link(node)
+            return self._link(self._code(node.title), self._code(node.text) if node.text else "")
         if isinstance(node, Template):
             return self._template(node)
         if isinstance(node, Tag) and node.tag == "table":
@@ -65,7 +75,7 @@ class Expansion:
         name, colon, first = self._code(node.name).replace(SEAM, "").partition(":")
         if colon and name.strip().lower() in ("template", "subst"):
             name, colon = first, ""
-        name = " ".join(name.replace("_", " ").lower().split())
+        name = _template_name(name)
         if templates.is_silent(name) or (name, first.strip()) == ("#tag", "ref"):
             return SEAM
         if not (render := templates.renderer(name)):
@@ -73,17 +83,21 @@ class Expansion:
         given = {str(at.name).strip(): self._code(at.value) for at in node.params}
         return render(templates.Arguments({"1": first} if colon else given)) or CUT
 
-    def _link(self, node: Wikilink) -> str:
-        written = self._code(node.title).replace(SEAM, "")
-        if self._names.is_hidden(written, bool(node.text)):
+    def _link(self, written: str, label: str) -> str:
+        written = written.replace(SEAM, "")
+        if self._names.is_hidden(written, bool(label)):
             return SEAM
-        label = self._code(node.text) if node.text else written.strip().removeprefix(":")
+        label = label or written.strip().removeprefix(":")
         label = ANCHOR.sub(r"\2", label).replace("\n", " ")
         target = "" if CUT in written or ANCHOR.search(written) else self._names.target(written)
         if not target:
             return label
         self.targets.append(target)
         return f"\x03{len(self.targets) - 1}\x04{label}\x05"
+
+
+def _template_name(written: str) -> str:
+    return " ".join(written.replace("_", " ").lower().split())
 
 
 def _outermost(text: str) -> list[tuple[int, int]]:

@@ -1,6 +1,7 @@
 """Reads one page of wikitext as paragraphs of plain text, with their headings and links."""
 
 import html
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import regex
@@ -18,7 +19,8 @@ APPARATUS = regex.compile(
     r"|(?:notes (?:and|&) )?references(?: (?:and|&) (?:notes|sources|further reading))?"
     r"|siehe auch|weblinks|einzelnachweise|voir aussi|liens externes|(?:notes et )?références"
     r"|véase también|referencias|enlaces externos|см\. также|примечания|ссылки"
-    r"|вижте също|външни препратки|източници|бележки"
+    r"|вижте също|външни препратки|източници|бележки|参考文献|參考文獻|参考资料|參考資料|参考|參考"
+    r"|外部链接|外部連結|参见|參見|注释|註釋|脚注|関連項目|外部リンク"
 )
 # "Sources" may be a vitamin's. Under these, the lists are apparatus and the prose is not.
 APPARATUS_LISTS = regex.compile(
@@ -56,18 +58,23 @@ def read_paragraphs(wikitext: str, names: PageNames) -> tuple[Paragraph, ...]:
     paragraphs: list[Paragraph] = []
     levels: list[int] = []
     headings: tuple[str, ...] = ()
+    anchor, uses = "", Counter[str]()
     for level, lines in _sections(expansion.text):
         if level:
             levels = [*(above for above in levels if above < level), level]
             heading, _ = _plain(lines.pop(0), expansion.targets)
             headings = (*headings[: len(levels) - 1], heading)
+            anchor = heading.replace(" ", "_")
+            uses[anchor.lower()] += 1  # MediaWiki numbers a heading that repeats
+            anchor += f"_{uses[anchor.lower()]}" if uses[anchor.lower()] > 1 else ""
         if any(map(APPARATUS.fullmatch, headings)):
             continue
         has_lists = not (headings and APPARATUS_LISTS.fullmatch(headings[0]))
         for block in _with_short_items(_blocks(lines), has_lists):
             text, links = _plain(block, expansion.targets)
             if WORD.search(text):
-                paragraphs.append(Paragraph(text, tuple(filter(None, headings)), links))
+                path = tuple(filter(None, headings))
+                paragraphs.append(Paragraph(text, path, links, anchor=anchor))
     return tuple(paragraphs)
 
 
