@@ -5,6 +5,8 @@ import json
 import cbor2
 import pytest
 import smart_open
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sidelight.documents.outlines import read_outlines
 from sidelight.documents.sources import Reading, read_sources
@@ -21,6 +23,12 @@ ARTICLE = {
 LINES = (
     json.dumps(ARTICLE, ensure_ascii=False) + "\n" + json.dumps({"id": 7, "text": "Bare."}) + "\n"
 )
+CRASHING_PARSER = """
+import os
+from sidelight.documents import formats
+read = formats.read_page
+formats.read_page = lambda data, name, at: os.abort() if name == "b.md" else read(data, name, at)
+"""
 
 
 def read(*paths):
@@ -113,3 +121,59 @@ def test_car_outlines_give_every_heading_path(tmp_path):
     path.write_bytes(path.read_bytes()[:-5])
     with pytest.raises(BadInputError, match="not a whole"):
         read_outlines(path)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.tuples(st.text(max_size=6), st.text(min_size=1, max_size=6)), max_size=4),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    st.booleans(),
+)
+def test_any_lines_links_slice_to_their_anchors(tmp_path_factory, pieces, encoding, is_escaped):
+    text, links = "Start", []
+    for between, anchor in pieces:
+        text += between + anchor
+        links.append([len(text) - len(anchor), len(text), "Target"])
+    record = {"id": 1, "paragraphs": [{"text": text, "links": links}]}
+    path = tmp_path_factory.mktemp("lines") / "a.jsonl"
+    path.write_bytes(json.dumps(record, ensure_ascii=is_escaped).encode(encoding))
+    ((paragraph,),) = (document.paragraphs for document in read(path))
+    assert [paragraph.text[at.start : at.end] for at in paragraph.links] == [a for _, a in pieces]
+
+
+@settings(max_examples=100)
+@given(st.integers(0, len(LINES)), st.binary(min_size=1, max_size=3))
+def test_damaged_lines_give_every_document_or_an_error(tmp_path_factory, place, damage):
+    path, data = tmp_path_factory.mktemp("lines") / "a.jsonl", LINES.encode()
+    path.write_bytes(data[:place] + damage + data[place + 1 :])
+    try:
+        assert len(read(path)) == 2
+    except BadInputError as error:
+        assert "a.jsonl, line" in str(error)
+
+
+def test_another_programs_records_in_a_folder_are_skipped_and_named(write_notes):
+    folder, reading = write_notes({"a.md": NOTE, "log.jsonl": '{"level": "info"}'}), Reading()
+    assert [document.id for document in read_sources([folder], reading)] == ["a.md"]
+    assert "log.jsonl, line 1" in reading.skipped[0]
+
+
+def test_a_compressed_page_reads_as_a_plain_one(write_notes):
+    plain, packed = read(write_notes({"a.md": NOTE, "b é.md.gz": gzip.compress(NOTE.encode())}))
+    assert (packed.id, packed.paragraphs) == ("b é.md", plain.paragraphs)
+
+
+def test_a_loop_of_links_and_a_deep_folder_are_named_and_passed_over(write_notes):
+    folder, reading = write_notes({"a.md": NOTE, "d/" * 80 + "b.md": NOTE}), Reading()
+    (folder / "loop").symlink_to(folder)
+    assert [document.id for document in read_sources([folder], reading)] == ["a.md"]
+    assert "symbolic link" in reading.skipped[0] and "nested" in reading.skipped[1]
+
+
+def test_a_parser_that_crashes_costs_one_file(write_notes, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(CRASHING_PARSER)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("sidelight.documents.parsing.LARGEST_TRUSTED", 0)
+    folder, reading = write_notes({f"{n}.md": NOTE for n in "abcd"}), Reading()
+    assert [d.id for d in read_sources([folder], reading)] == ["a.md", "c.md", "d.md"]
+    assert reading.skipped == [f"{folder}/b.md: its parser crashed, or ran out of time or memory"]

@@ -70,7 +70,8 @@ def _sources(given: Sequence[str | Path]) -> list[Source | Address]:
     found: dict[str, Source | Address] = {}
     for written in dict.fromkeys(map(str, given)):
         source = address_of(written) if is_remote(written) else local_source(written)
-        if isinstance(source, Address) and source.name in found:  # they differ in their queries
+        if isinstance(source, Address) and found.get(source.name, source) != source:
+            # They differ only in what is withheld.
             source = replace(source, name=f"{source.name}#{len(found) + 1}")
         found.setdefault(source.name, source)
     return list(found.values())

@@ -47,7 +47,8 @@ app.command("serve", context_settings={"auto_envvar_prefix": "SIDELIGHT"})(serve
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # loading makes many objects and little garbage
+    # Loading makes many objects and little garbage.
+    gc.set_threshold(1_000_000 if sys.argv[1:2] == ["suggest"] else 100_000)
     atexit.register(gc.freeze)  # so that the exit does not look through them all
     if sys.argv[1:2] in (["suggest"], ["serve"], ["predict"], ["lsp"], ["bridge"]):
         # One answer's matrices are too small to gain from more threads.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from unicodedata import normalize
 
 from sidelight.documents.compressed import blaming
@@ -17,23 +18,30 @@ DEEPEST_FOLDER = 64
 def find_files(sources: Sequence[Source], exclude: Sequence[str], reading: Reading) -> list[File]:
     """In a fixed order. A file that two sources hold counts for the first."""
     found: dict[str, File] = {}
+    root = os.path.commonpath([source.path.parent for source in sources] or ["/"])
     for source in sources:
+        if len(sources) > 1 and _is_excluded(source.path, exclude, root):  # as in `build *`
+            reading.hidden.add(str(source.path))
+            reading.withheld += 1
+            continue
         for file in _files_of(source, exclude, reading):
             found.setdefault(file.path, file)
     return list(found.values())
 
 
+def _is_excluded(source: Path, exclude: Sequence[str], root: str) -> bool:
+    rules = Rules.excluding(exclude, root)
+    steps = (str(step) for step in (source, *source.parents) if len(str(step)) > len(root))
+    return any(rules.hides(step, os.path.isdir(step)) for step in steps)
+
+
 def _files_of(source: Source, exclude: Sequence[str], reading: Reading) -> Iterator[File]:
-    path, is_folder = str(source.path), source.path.is_dir()
-    if Rules.excluding(exclude, str(source.path.parent)).hides(path, is_folder):
-        reading.hidden.add(path)
-        reading.withheld += 1
-        return
+    path = str(source.path)
     with blaming(source.label):
         around, is_ignored = rules_around(source.path) if source.url is None else (Rules(), False)
     if is_ignored:
         reading.notes.append(f"An ignore rule covers {source.label}. You named it, so it is read.")
-    if is_folder:
+    if source.path.is_dir():
         rules = Rules(around.git, around.others + Rules.excluding(exclude, path).others)
         yield from _walk(source, path, "", rules, reading)
     else:
