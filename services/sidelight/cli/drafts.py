@@ -1,5 +1,6 @@
 """A draft's file as the Markdown that the assistant reads."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,8 @@ from sidelight.documents.formats import LARGEST_PAGE, Format, format_of, read_dr
 from sidelight.documents.plain import PlainText
 from sidelight.documents.text import read_text
 
+BLOCK_SIGN = re.compile(r"^[/!?;]")  # which could begin a plugin's block
+
 Suggest = Callable[[SuggestRequest], SuggestResponse]
 
 
@@ -23,14 +26,14 @@ def text_of(file: Path) -> str:
 
 
 def markdown_of(file: Path, text: str) -> str:
-    return PlainText(text).markdown if format_of(file.name) == Format.TEXT else text
+    return PlainText(text, is_draft=True).markdown if format_of(file.name) == Format.TEXT else text
 
 
 def suggest_for(file: Path, request: SuggestRequest, suggest: Suggest) -> SuggestResponse:
     """The offsets of the request and of the response both count in `text_of(file)`."""
     if format_of(file.name) != Format.TEXT:
         return suggest(request)
-    plain = PlainText(request.text)
+    plain = PlainText(request.text, is_draft=True)
     cursor = request.cursor and plain.to_markdown(request.cursor)
     response = suggest(replace(request, text=plain.markdown, cursor=cursor))
     mentions = [
@@ -44,7 +47,7 @@ def as_markdown(draft: Draft) -> str:
     lines = [f"# {escaped(draft.title)}"] if draft.title else []
     for headings, block in draft.walk():
         if not block.level:
-            items = _marked(block).split("\n")
+            items = [BLOCK_SIGN.sub(r"\\\g<0>", line) for line in _marked(block).split("\n")]
             lines.append(items[0] if len(items) == 1 else "\n".join(f"- {item}" for item in items))
         elif headings and block.text:
             lines.append(f"{'#' * min(len(headings) + 1, 6)} {escaped(block.text)}")

@@ -18,7 +18,8 @@ DIRECTIVE = regex.compile(
 )
 CONTENTS = regex.compile(r"[*\d-]\.? .*\n\s*+\{:toc\}")  # kramdown replaces this list
 MODULE = regex.compile(
-    r"import (?:[^\n'\"]{0,200} from )?['\"]|import \{\s*$|export (?:const|default|function) "
+    r"import (?:[^'\"]{0,200} from )?(['\"])[^\s'\"]++\1;?\s*+$|import \{\s*+$"
+    r"|export (?:const \w++ =|(?:default )?function \w*+ ?\(|default (?:[{(]|\w++;?$))"
 )
 DEFINITION = regex.compile(r"\[[^\]^][^\]]*+\]: ++\S++(?: ++['\"(].*['\")])?\s*+$")
 NOT_PROSE = regex.compile(r"(?i)<(?:(?:pre|textarea|svg)(?:[\s>]|$)|\?|![a-z\[])")

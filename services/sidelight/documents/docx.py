@@ -37,8 +37,6 @@ class _Paragraph:
 
     @property
     def level(self) -> int:
-        if named := regex.fullmatch(r"heading ([1-9])", self.properties.get("name", "")):
-            return int(named[1])
         level = self.properties.get("outlineLvl", BODY_LEVEL)
         return 0 if level == BODY_LEVEL else max(int(level) + 1, 0)
 
@@ -69,6 +67,8 @@ def _styles(events: Iterable[Event]) -> dict[str, Properties]:
         elif tag in ("name", "basedOn", "outlineLvl", "numId", "vanish"):
             value = attributes.get("val", "true")
             style[tag] = value.lower() if tag == "name" else value
+            if tag == "name" and (heading := regex.fullmatch(r"heading ([1-9])", style[tag])):
+                style["outlineLvl"] = str(int(heading[1]) - 1)
     for _ in range(5):
         styles = {key: styles.get(own.get("basedOn", ""), {}) | own for key, own in styles.items()}
     return styles

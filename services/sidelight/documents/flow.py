@@ -85,6 +85,9 @@ class Flow:
             for heading in headings:
                 title = SECTION_NUMBER.sub("", title) if title == heading.text else title
                 heading.text = SECTION_NUMBER.sub("", heading.text)
+        if title and headings and headings[0].text.casefold() != title.casefold():
+            for block in blocks:  # the title stands over them all
+                block.level += block.level > 0
         stretch = Stretch(blocks)
         title, outline = outline_of(stretch.headings, title, opens=False)
         return Draft(title, [stretch], [0], outline)

@@ -13,10 +13,8 @@ CONTENT = (
     "//div[@class='page-body']",  # Notion
     "//*[@role='main']",
     "//main",
-    "//article",
-    "//div[@id='content' or @id='main-content']",
-    "//div[@id='main']",
 )
+MAYBE_CONTENT = ("//article", "//div[@id='content' or @id='main-content']", "//div[@id='main']")
 TITLES = "//*[@id='firstHeading' or @id='title-text'] | //h1[@class='page-title']"
 NEVER_TEXT = regex.compile(
     r"head|title|script|style|template|noscript|nav|footer|dialog|button|select|textarea|label"
@@ -45,23 +43,30 @@ OUTSIDE_NAMES = ("header", "banner", "copyright")  # furniture, on a page that m
 HIDING = regex.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|mso-element:\s*comment")
 MAY_BE_MENU = ("ul", "ol", "dl", "p", "div", "table", "td", "center", "aside")
 MENU_LINKS, MENU_SHARE = 3, 0.85  # so many links, with this share of an element's letters
+SIGN = regex.compile(
+    r"[¶#§↩↑^🔗\ufe0e\ufe0f]*"
+)  # the text of a link to a heading or back from a note
 LONGEST_LABEL = 20
 SEPARATOR = regex.compile(r"\s(?:[|—–·•»«-]|::)\s")
 
 
 def content_of(page: Element) -> Element:
-    for path in CONTENT:
-        if len(found := select(page, path)) == 1:
+    for path in CONTENT + MAYBE_CONTENT:
+        found = select(page, path)
+        if len(found) == 1 and (path in CONTENT or 3 * _size(found[0]) >= _size(page)):
             return found[0]
     return page
 
 
 def remove_furniture(content: Element) -> None:
     is_marked = content.getparent() is not None
+    # What holds the title and most of the text is no menu, whatever its class says of the layout.
+    size, title = _size(content), next(content.iter("h1"), content)
+    wrappers = {each for each in title.iterancestors("div") if 2 * _size(each) > size}
     waiting = list(content)
     while waiting:
         element = waiting.pop()
-        if _is_furniture(element, is_marked):
+        if element not in wrappers and _is_furniture(element, is_marked):
             _empty(element)
         else:
             waiting += element
@@ -74,7 +79,11 @@ def title_of(page: Element, content: Element, written: str) -> str:
         text = text_of(element)  # Confluence puts the space's name first
         return text.split(" : ", 1)[-1] if element.get("id") == "title-text" else text
     own = [(h.tag, text) for h in content.iter("h1", "h2") if (text := text_of(h))][:3]
-    named = [text for _, text in own if SEPARATOR.match(f"{written} | ".removeprefix(text))]
+    named = [
+        text
+        for _, text in own
+        if written.startswith(text) and SEPARATOR.match(f"{written} | ", len(text))
+    ]
     firsts = [text for tag, text in own if tag == "h1"]
     if named or len(firsts) == 1 or (firsts and firsts[0] in written):
         return (named or firsts)[0]
@@ -104,7 +113,7 @@ def _is_furniture(element: Element, is_marked: bool) -> bool:
         return True
     if tag in ("header", "aside") and not is_marked:
         return next(element.iterancestors("article", "section"), None) is None
-    if tag == "a" and element.get("href", "").startswith("#") and text_of(element) in "¶#§↩🔗":
+    if tag == "a" and element.get("href", "").startswith("#") and SIGN.fullmatch(text_of(element)):
         return True
     if not attributes or tag == "body":
         return False
@@ -119,7 +128,9 @@ def _is_furniture(element: Element, is_marked: bool) -> bool:
         or ("pageSection" in classes_of(element))  # Confluence: attachments and comments
         or ROLES.fullmatch(element.get("role", ""))
         or HIDING.search(element.get("style", ""))
-        or element.get("hidden") not in (None, "until-found")
+        or (
+            element.get("hidden") not in (None, "until-found") and element.get("role") != "tabpanel"
+        )
         or element.get("aria-hidden") == "true"
     )
 
@@ -148,6 +159,10 @@ def _remove_menus(content: Element) -> None:
         return letters, linked, links
 
     count(content)
+
+
+def _size(element: Element) -> int:
+    return sum(len(paragraph.text or "") for paragraph in element.iter("p"))
 
 
 def _letters(text: str | None) -> int:

@@ -18,10 +18,3 @@ def title_from_name(path: PurePath) -> str:
     stem = EXPORT_ID.sub("", POST_DATE.sub("", path.stem))
     words = stem if " " in stem else regex.sub(r"[-_]+", " ", stem).strip()
     return "" if UNTELLING.fullmatch(words) else words[0].upper() + words[1:]
-
-
-def read_note(path, name):  # type: ignore[no-untyped-def]
-    from sidelight.documents.formats import read_page
-    from sidelight.documents.text import read_text
-
-    return read_text(path, lambda data: read_page(data, name, path.resolve().as_uri()))  # type: ignore

@@ -16,6 +16,7 @@ LINK_OR_SIGN = regex.compile(
 )
 RULE = regex.compile(r"([-=*_~]) ?(?:\1 ?){2,}")
 LABEL = regex.compile(r"(?:[\d.]+ +)?\p{Lu}[^\t]{0,70}(?<![.,;:!\"”'’…])")
+BELOW = regex.compile(r"[ \t]*+(?:[\r\n]|\Z)\s*+([^\r\n]*+)(?:\r\n?|\n)?[ \t]*+(\S)?")
 SENTENCE_END = regex.compile(r"[.!?。！？][\"'”’)]*\s*$", regex.REVERSE)
 WIDEST_WRAP = 130  # a longer line is a paragraph
 
@@ -25,10 +26,11 @@ Edit = tuple[int, int, str]  # what replaces the text from one offset to another
 class PlainText:
     """Text with Markdown's headings, fences or bold is Markdown, and only loses its indents."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_draft: bool = False) -> None:
+        """A draft may have headings with nothing under them yet."""
         parts, done = [], 0
         self._sources, self._marked = [0], [0]  # where each unchanged part starts
-        for start, end, replacement in _edits(text):
+        for start, end, replacement in _edits(text, is_draft):
             parts += [text[done:start], replacement]
             self._marked.append(self._marked[-1] + start - done + len(replacement))
             self._sources.append(done := end)
@@ -47,7 +49,7 @@ def _moved(offset: int, starts: list[int], others: list[int]) -> int:
     return min(moved, others[part + 1]) if part + 1 < len(others) else moved
 
 
-def _edits(text: str) -> Iterator[Edit]:
+def _edits(text: str, is_draft: bool) -> Iterator[Edit]:
     _, body = read_front_matter(text, Memo())
     is_plain = not SIGNS_OF_MARKDOWN.search(text, body)
     above, above_indent, is_first = "", 0, True
@@ -55,7 +57,7 @@ def _edits(text: str) -> Iterator[Edit]:
         indent, words = len(line[1].expandtabs()), line[2].rstrip()
         is_wrapped = len(above) <= WIDEST_WRAP and indent <= above_indent
         opening = "\n" if not is_wrapped and SENTENCE_END.search(above) else ""
-        if is_plain and words and not above and _is_heading(text, line):
+        if is_plain and words and not above and _is_heading(text, line, is_first or is_draft):
             opening = "# " if is_first else "## "
         if opening or line[1]:
             yield *line.span(1), opening
@@ -65,8 +67,15 @@ def _edits(text: str) -> Iterator[Edit]:
         above, above_indent, is_first = words, indent, is_first and not words
 
 
-def _is_heading(text: str, line: regex.Match[str]) -> bool:
-    """A short line with no full stop, by itself, with more to come."""
-    below = LINE.match(text, line.end())
-    is_alone = below is not None and not below[2].strip() and below.end() < len(text)
-    return is_alone and bool(LABEL.fullmatch(line[2].rstrip())) and len(line[2].split()) <= 10
+def _is_heading(text: str, line: regex.Match[str], may_be_bare: bool) -> bool:
+    """A short line with no full stop, by itself, above a paragraph."""
+    below = BELOW.match(text, line.end())
+    if not below or not _is_label(line[2]):
+        return False
+    if not below[1]:  # the last line: a sentence that is being typed has no line end yet
+        return may_be_bare and line.start() > 0 and line.end(2) < len(text)
+    return may_be_bare or not _is_label(below[1]) or bool(below[2])
+
+
+def _is_label(line: str) -> bool:
+    return bool(LABEL.fullmatch(line.rstrip())) and len(line.split()) <= 10

@@ -2,7 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass, replace
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import regex
 from charset_normalizer.utils import any_specified_encoding
@@ -14,6 +14,7 @@ from sidelight.documents.draft import Draft
 from sidelight.documents.flow import Flow, Gap
 from sidelight.documents.frontmatter import read_front_matter, strings_in
 from sidelight.documents.furniture import HEADINGS, classes_of, select, text_of
+from sidelight.documents.headings import TEXT_FRAGMENT
 from sidelight.documents.memo import Memo
 from sidelight.documents.model import Target
 from sidelight.documents.targets import NOWHERE, Destination, of_address
@@ -25,7 +26,6 @@ BLOCKS = regex.compile(
     r"|details|summary|address|center|fieldset|caption|li|dt|dd|dl|ul|ol|table|tr|td|th"
 )
 TERM_LEVEL = 7  # a defined term is a heading below all of HTML's
-TO_THE_HEADING = ":~:text="  # a browser finds the words, where a heading has no id
 REFUSAL = regex.compile(r"(?i)\s*(?:false|no|off|0)\s*")
 GENERATED = regex.compile(r"(?:genindex(?:-\w+)?|py-modindex|search|404)\.html?")
 LIQUID = regex.compile(r"(?s)\{%-?\s*comment.{0,10000}?endcomment\s*-?%\}|\{[%{][^{}]*+\}\}?")
@@ -101,9 +101,7 @@ class _Reader:
         flow, tag, anchor = self.flow, element.tag, self.flow.anchor
         if tag in HEADINGS:
             if text := text_of(element):
-                flow.anchor = _anchor(element) or TO_THE_HEADING + quote(text, safe="").replace(
-                    "-", "%2D"
-                )
+                flow.anchor = _anchor(element) or TEXT_FRAGMENT + text
                 flow.heading(text, int(tag[1]))
             return
         if tag == "br":  # two in a row end a paragraph

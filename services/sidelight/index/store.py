@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from sidelight.documents.headings import slug_of
+from sidelight.documents.headings import TEXT_FRAGMENT, slug_of
 from sidelight.documents.model import Document, Paragraph
 from sidelight.index.strings import Strings
 from sidelight.index.table import ABSENT, Table
@@ -63,4 +63,7 @@ def address_of(
     if not anchor and paragraph.headings and not document.has_path:  # a page's reader knows best
         heading = paragraph.headings[-1]
         anchor = heading.replace(" ", "_") if "/wiki/" in address else slug_of(heading)
-    return f"{address}#{quote(anchor, safe='/:=%')}" if anchor else address
+    fragment = quote(anchor, safe="/:=")
+    if anchor.startswith(TEXT_FRAGMENT):  # in which a hyphen has a meaning
+        fragment = fragment.replace("-", "%2D")
+    return f"{address}#{fragment}" if fragment else address
