@@ -11,6 +11,7 @@ import regex
 
 from sidelight.documents.markdown import read_markdown
 from sidelight.documents.pieces import references_in
+from sidelight.documents.quoting import is_at_words
 from sidelight.passages.api import Passage
 
 CODE = regex.compile(
@@ -59,6 +60,7 @@ def topic_link(
     `reader` is the gateway's base address, from which a `/read` path starts.
     """
     label = _one_line(label or entity)
+    url = "" if is_at_words(url) else url  # another subject's page, which only names this one
     if style == LinkStyle.WIKILINK:
         target = _note_name(entity, url, draft_uri) if _path_of(url) else _one_line(entity)
         if target and not UNFIT_FOR_WIKILINK.search(target + " " + label):

@@ -4,11 +4,13 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
+from sidelight.assistant.passing import Subject
 from sidelight.candidates.api import Heading
-from sidelight.documents.language import Language
+from sidelight.documents.language import ENGLISH, Language
 from sidelight.documents.words import Keys, split_with_spans
 from sidelight.index.arrays import among
 from sidelight.index.types import Ints
@@ -16,6 +18,7 @@ from sidelight.linker.api import Spots
 from sidelight.passages.api import Passage, SectionPassages, Span
 
 LEAST_RELEVANCE = 0.2
+LEAST_WITHOUT_LEXICON = 0.1  # the ranker knows only English words, and is less sure without them
 LEAST_SHARE_OF_BEST = 0.4
 SAME_SOURCE_IN_SECTION, SAME_SOURCE_IN_DRAFT = 0.5, 0.93  # a score's factor, for each one shown
 OTHER_SUBJECT = 0.6
@@ -75,16 +78,18 @@ def select_passages(
     language: Language,
 ) -> list[SectionPassages]:
     """The best pairs of section and passage go first, so a passage lands where it fits best."""
-    sections = [_discounted(section, title, language) for section in sections]
+    sections = _discounted(sections, title, language)
+    least = LEAST_RELEVANCE if language is ENGLISH else LEAST_WITHOUT_LEXICON
     queue = [
         (-passage.score, number, place)
         for number, section in enumerate(sections)
         for place, passage in enumerate(section.passages)
-        if passage.score >= max(LEAST_RELEVANCE, LEAST_SHARE_OF_BEST * section.passages[0].score)
+        if passage.score >= max(least, LEAST_SHARE_OF_BEST * section.passages[0].score)
     ]
     heapq.heapify(queue)
     chosen: dict[int, list[Passage]] = defaultdict(list)
     barred, written, said, shown = set(exclude), _triples(draft), set[int](), Counter[str]()
+    subject = Subject(title, draft, language)
     while queue:
         priority, number, place = heapq.heappop(queue)
         passage, here = sections[number].passages[place], chosen[number]
@@ -99,8 +104,10 @@ def select_passages(
         if worth < -priority:
             heapq.heappush(queue, (-worth, number, place))
             continue
+        if subject.is_only_named(passage, sections[number].headings):
+            continue
         barred.add(passage.id)
-        tokens, starts, ends = split_with_spans(passage.text)
+        tokens, starts, _ = split_with_spans(passage.text)
         forms = language.forms_of(tokens)
         triples = np.unique(_triples(forms.terms))
         repeated = set(written[among(written, triples)].tolist()) | said & set(triples.tolist())
@@ -110,7 +117,11 @@ def select_passages(
             matched = among(
                 forms.term, language.terms_of(" ".join([title, *sections[number].headings]))
             )
-            spans = map(Span, starts[matched].tolist(), ends[matched].tolist())
+            # A token with a term spells its whole word, though in Chinese it spans one character.
+            spans = (
+                Span(int(starts[n]), int(starts[n]) + len(tokens[n]))
+                for n in np.flatnonzero(matched)
+            )
             here.append(replace(passage, matches=list(spans)))
     return [
         SectionPassages(
@@ -120,19 +131,27 @@ def select_passages(
     ]
 
 
-def _discounted(section: SectionPassages, title: str, language: Language) -> SectionPassages:
+def _discounted(
+    sections: list[SectionPassages], title: str, language: Language
+) -> list[SectionPassages]:
     """Another subject's "Early life" is about that subject, whoever it names in passing."""
-    fold, terms_of = language.fold, language.terms_of
-    subject, heading = set(terms_of(title).tolist()), [fold(h) for h in section.headings[-1:]]
+    subject, fold = set(language.terms_of(title).tolist()), cache(language.fold)
 
-    def judged(passage: Passage) -> Passage:
-        is_alike = heading and [fold(h) for h in passage.headings[-1:]] == heading
-        if subject and is_alike and subject.isdisjoint(terms_of(passage.source).tolist()):
+    def judged(passage: Passage, headings: list[str]) -> Passage:
+        is_alike = (
+            headings and passage.headings and fold(passage.headings[-1]) == fold(headings[-1])
+        )
+        if subject and is_alike and subject.isdisjoint(language.terms_of(passage.source).tolist()):
             return replace(passage, score=OTHER_SUBJECT * passage.score)
         return passage
 
-    passages = sorted(map(judged, section.passages), key=lambda passage: -passage.score)
-    return SectionPassages(section.headings, passages)
+    return [
+        SectionPassages(
+            each.headings,
+            sorted((judged(p, each.headings) for p in each.passages), key=lambda p: -p.score),
+        )
+        for each in sections
+    ]
 
 
 def _triples(terms: Keys) -> Keys:

@@ -16,7 +16,7 @@ from sidelight.candidates.api import (
     SearchResponse,
     Similar,
 )
-from sidelight.documents.language import ENGLISH, Language
+from sidelight.documents.language import Language
 from sidelight.index.rows import Lists, Weighted, starts_of
 from sidelight.index.table import ABSENT
 from sidelight.index.topic_models import RankRequest, RankResponse
@@ -41,7 +41,7 @@ class Stages:
     candidates: Candidates
     scorer: Scorer
     passages: Passages
-    language: Language = ENGLISH  # of their index
+    language: Language  # of their index
 
     def without(self, names: Collection[str]) -> "Stages":
         stand_ins: dict[str, Any] = dict.fromkeys(names, StandIn(self.language))

@@ -3,13 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
-import regex
 
 from sidelight.candidates.api import DescribeRequest, Description
 from sidelight.candidates.graph import Graph
-from sidelight.documents.model import Paragraph
-from sidelight.documents.sentences import sentence_around, sentence_ends
-from sidelight.documents.words import without_qualifier
+from sidelight.candidates.usages import best_usage
+from sidelight.documents.quoting import at_words
+from sidelight.documents.sentences import is_whole, sentence_ends
 from sidelight.index.arrays import among, best
 from sidelight.index.entities import Entities
 from sidelight.index.store import Store, address_of
@@ -17,13 +16,8 @@ from sidelight.index.table import ABSENT
 from sidelight.index.types import Ints
 
 LONGEST = 320  # characters
-SHORTEST = 25
 KEPT = 50_000  # descriptions
 LINKERS = 60  # of an entity, in which to look for its company
-USAGES = 16  # paragraphs to look for one in
-DEFINES = regex.compile(r"[\"”]?(?: \([^)]*\))?(?:, an?| (?:is|was|are|were) (?:an?|the|one of)) ")
-NAMES = regex.compile(r"(?:known as|called|termed) (?:an? |the )?[\"“]?$")
-LEANS_BACK = regex.compile(r"(?:He|She|It|They|His|Her|Its|Their|This|These|However|But)\b")
 
 
 class Describer:
@@ -53,7 +47,7 @@ class Describer:
         """A sentence and an address. Neither depends on the draft, so they stay put as it grows."""
         page = int(self._entities.page[entity])
         if page in (ABSENT, source):
-            return self._usage(entity, source), ""
+            return self._usage(entity, source)
         return self._opening(page), address_of(self._store.header(page))
 
     def _title(self, document: int) -> str:
@@ -79,25 +73,16 @@ class Describer:
             for text in (self._store.paragraph(n).text for n in self._store.paragraphs_of(page)[:3])
             for start, end in _sentences(text)
         ]
-        whole = (s for s in sentences if len(s) >= SHORTEST and s.rstrip("\"'”’)")[-1:] in ".!。")
-        return _clipped(next(whole, sentences[0]))
+        return _clipped(next(filter(is_whole, sentences), sentences[0]))
 
-    def _usage(self, entity: int, source: int) -> str:
-        """Of the sentences that name an entity with no page, the one that best explains it."""
-        name, holders = self._entities.names.text(entity), self._graph.paragraph_mentioners[entity]
-        holders = holders[self._store.document_of[holders] != source]
-        holders = holders[:: len(holders) // 2000 + 1]
-        links = self._graph.paragraph_links.lookup(holders, np.array([entity]))[:, 0]
-        # A document that says much of the entity explains it better than one that names it once.
-        documents = self._store.document_of[holders]
-        weights = np.log1p(self._graph.mentions.lookup(documents, np.array([entity]))[:, 0])
-        weights /= weights.max(initial=0) + 1e-9
-        rated = [
-            (rating + 1.5 * weights[at], sentence)
-            for at in best(weights * (1 + links), USAGES)
-            for rating, sentence in _rated_sentences(self._store.paragraph(holders[at]), name)
-        ]
-        return _clipped(max(rated, key=lambda pair: pair[0])[1]) if rated else ""
+    def _usage(self, entity: int, source: int) -> tuple[str, str]:
+        store, name = self._store, self._entities.names.text(entity)
+        if not (usage := best_usage(entity, name, source, self._graph, store)):
+            return "", ""
+        document = store.document_of[usage.paragraph]
+        place = usage.paragraph - int(store.first_paragraph[document])
+        address = address_of(store.header(document), place, store.paragraph(usage.paragraph))
+        return _clipped(usage.sentence), at_words(address, usage.words)
 
 
 def _sentences(text: str) -> list[tuple[int, int]]:
@@ -105,21 +90,9 @@ def _sentences(text: str) -> list[tuple[int, int]]:
     return [span for span in zip([0, *ends], ends, strict=False) if text[slice(*span)].strip()]
 
 
-def _rated_sentences(paragraph: Paragraph, name: str) -> list[tuple[float, str]]:
-    """The one that links the entity, or else names it."""
-    text, written = paragraph.text, without_qualifier(name).lower()
-    link = next((link for link in paragraph.links if link.target == name), None)
-    first = link.start if link else text.lower().find(written)
-    if first < 0:
-        return []
-    start, end = sentence_around(text, first)
-    sentence = text[start:end].strip()
-    rating = 2.0 * bool(DEFINES.match(text, link.end if link else first + len(written)))
-    rating += 1.5 * bool(NAMES.search(text, start, first))
-    rating += (first - start < 8) - bool(LEANS_BACK.match(sentence))
-    return [(rating - abs(len(sentence) - 130) / 150 - 2 * (len(sentence) < SHORTEST), sentence)]
-
-
 def _clipped(sentence: str) -> str:
     sentence = " ".join(sentence.split())
-    return sentence if len(sentence) <= LONGEST else sentence[:LONGEST].rsplit(" ", 1)[0] + "…"
+    if len(sentence) <= LONGEST:
+        return sentence
+    space = sentence.rfind(" ", LONGEST - 40, LONGEST)  # Chinese may have none
+    return sentence[: space if space > 0 else LONGEST] + "…"

@@ -21,7 +21,8 @@ def detect_language(tokens: Sequence[str], counts: ArrayLike) -> Language:
     uses, words = np.asarray(counts), Counter[str]()
     least = np.sort(uses)[-COMMONEST:].min(initial=uses.max(initial=1))
     # Ties go by spelling, so that the order of the documents changes nothing.
-    common = sorted((-int(uses[n]), tokens[n]) for n in np.flatnonzero(uses >= max(least, 1)))
+    numbers = np.flatnonzero(uses >= max(least, 1)).tolist()
+    common = sorted((-int(uses[number]), tokens[number]) for number in numbers)
     for negative_uses, token in common[:COMMONEST]:
         if token[0].isalpha():
             words[token.casefold()] -= negative_uses
@@ -43,11 +44,15 @@ def _share(chosen: Collection[str], words: Counter[str]) -> float:
 
 
 def _identified(words: Counter[str]) -> Language:
-    from py3langid import langid  # a second's work to load, which English is spared
+    from py3langid import langid  # slow to load, which English is spared
 
     from sidelight.documents.languages import NAMES
 
     scale = min(SAMPLE / words.total(), 1)
     text = " ".join(f"{word} " * round(count * scale) for word, count in words.items())
     names = NAMES | {"en": ENGLISH.name}
-    return language_named(next(names[code] for code, _ in langid.rank(text) if code in names))
+    found = language_named(next(names[code] for code, _ in langid.rank(text) if code in names))
+    if found.name != "hebrew":
+        return found
+    rivals = found, language_named("yiddish")  # which the library does not know
+    return max(rivals, key=lambda language: _share(language.stop_words, words))

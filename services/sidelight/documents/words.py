@@ -99,11 +99,3 @@ def is_unspaced(text: str) -> bool:
 def without_qualifier(name: str) -> str:
     """'Mercury (planet)' is written 'Mercury'."""
     return (name.rpartition(" (")[0] if name.endswith(")") else "") or name
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]
-    if name not in ("fold", "forms_of", "terms_of", "STOP_WORDS"):
-        raise AttributeError(name)
-    from sidelight.documents.language import ENGLISH
-
-    return getattr(ENGLISH, name.lower())

@@ -1,17 +1,19 @@
 """The linker: phrases from the collection, and a classifier that chooses between meanings."""
 
+import math
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sidelight.documents.language import language_named
+from sidelight.documents.language import ENGLISH, language_named
 from sidelight.index.arrays import columns, compiled
 from sidelight.index.entities import Entities
 from sidelight.index.folder import Index
 from sidelight.index.parts import assemble
 from sidelight.index.perceptron import Perceptron
 from sidelight.index.store import Store
+from sidelight.index.table import ABSENT
 from sidelight.index.types import Flags, Floats, Ints
 from sidelight.index.weights import weights_of
 from sidelight.linker.api import (
@@ -25,6 +27,7 @@ from sidelight.linker.phrases import Phrases
 from sidelight.linker.spotting import Tokens, find_spots
 
 CONTEXT_POWER = 0.8
+FEW_LINKS = 4  # a document
 
 
 class PhraseLinker:
@@ -33,6 +36,9 @@ class PhraseLinker:
         self._store = index.part("documents", Store)
         self._entities = index.part("entities", Entities)
         self._phrases = index.part("phrases", Phrases)
+        # The classifier learned from English, and without links it has little but the wording.
+        has_few_links = self._phrases.links_per_document < FEW_LINKS
+        self._goes_by_titles = has_few_links and self._language is not ENGLISH
 
     @cached_property
     def _classifier(self) -> Perceptron:
@@ -60,6 +66,9 @@ class PhraseLinker:
             confidence = spots.prior.copy()
         confidence[request.certain] = 1
         is_plain_name = spots.names_it & (spots.prior >= request.least_prior)
+        if request.least_prior < math.inf and self._goes_by_titles:
+            has_page = self._entities.page[np.maximum(spots.entity, 0)] != ABSENT
+            is_plain_name |= spots.names_it & has_page
         likely = np.flatnonzero((confidence >= request.least_confidence) | is_plain_name)
         start = request.offset[likely]
         end = start + spots.end[likely] - spots.start[likely]

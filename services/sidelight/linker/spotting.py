@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sidelight.documents.language import Language
+from sidelight.documents.language import ENGLISH, Language
 from sidelight.documents.words import Forms, Keys, Shape, keys_of, split_with_spans
 from sidelight.index.arrays import among, columns, compiled
 from sidelight.index.entities import Entities
@@ -14,6 +14,7 @@ from sidelight.index.rows import Lists, starts_of
 from sidelight.index.table import ABSENT
 from sidelight.index.types import Array, Flags, Floats, Ints
 from sidelight.linker.api import Spots
+from sidelight.linker.namesakes import outmatched
 from sidelight.linker.new_names import find_new_names
 from sidelight.linker.phrases import ANCHOR, PAGE_NAME, Phrases, find_phrases
 
@@ -26,17 +27,22 @@ class Tokens:
     """The tokens of several paragraphs, end to end, each closed by a line end."""
 
     def __init__(self, paragraphs: list[str], language: Language) -> None:
-        self.language = language
+        self.paragraphs, self.language = paragraphs, language
         split = [split_with_spans(paragraph + "\n") for paragraph in paragraphs or [""]]
         self.forms: Forms = language.forms_of([token for tokens, _, _ in split for token in tokens])
         self.edges = starts_of([len(tokens) for tokens, _, _ in split])
         self.start = np.concatenate([starts for _, starts, _ in split])
         self.end = np.concatenate([ends for _, _, ends in split])
-        self.terms_before = starts_of(self.forms.term != 0)
+        self.in_term = self.forms.in_term
+        self.terms_before = starts_of(self.in_term)
         self.capitals_before = starts_of(self.forms.shape == Shape.CAPITAL)
 
+    def text_of(self, place: Ints) -> str:
+        paragraph, first, end, _ = place.tolist()
+        return str(self.paragraphs[paragraph][self.start[first] : self.end[end - 1]])
+
     def terms(self) -> Lists:
-        return Lists(self.terms_before[self.edges], self.forms.terms)
+        return Lists(starts_of(self.forms.term != 0)[self.edges], self.forms.terms)
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,8 @@ def find_spots(
     tokens: Tokens, phrases: Phrases, entities: Entities, source: int, to_resolve: bool
 ) -> Spots:
     read = _known(tokens, phrases, entities, source)
-    if to_resolve and phrases.red_links >= LEAST_RED_LINKS:
+    shows_names = not tokens.language.capitalises_nouns
+    if to_resolve and shows_names and phrases.red_links >= LEAST_RED_LINKS:
         read = _with_new_names(read, tokens)
     counts = phrases.folded.lookup(read.keys[:, 0], read.entity, source)
     keep = read.is_name | (read.entity < 0) | (counts[2] >= LEAST_PRIOR * np.maximum(counts[0], 1))
@@ -115,9 +122,7 @@ def find_spots(
 def _known(tokens: Tokens, phrases: Phrases, entities: Entities, source: int) -> _Readings:
     table, forms = phrases.folded.rows, tokens.forms
     places, keys = find_phrases(forms.folded, forms.exact, tokens.edges, table.keys, table.values)
-    # Stop words alone are a name only in capitals: "The Who" and "US", but not "it".
-    marked = tokens.terms_before + tokens.capitals_before
-    telling = np.flatnonzero(marked[places[:, 2]] > marked[places[:, 1]])
+    telling = np.flatnonzero(_could_be_names(tokens, places, keys[:, 1], phrases))
     meanings, match = phrases.meanings.positions(places[telling, 3])
     match = telling[match]
     entity, kind = phrases.meanings.items[meanings].astype(np.int64), phrases.kinds[meanings]
@@ -127,7 +132,25 @@ def _known(tokens: Tokens, phrases: Phrases, entities: Entities, source: int) ->
     has_page = (page != ABSENT) & (page != source)
     is_name = (kind != ANCHOR) & (has_page | (linking > 0))
     names_page = has_page & (kind == PAGE_NAME)
+    if tokens.language is not ENGLISH:  # whose names differ in number at most
+        fits = ~outmatched(
+            match, entity, lambda n: tokens.text_of(places[n]), entities, tokens.language
+        )
+        is_name, names_page = is_name & fits, names_page & fits
     return _Readings(places[match], keys[match], entity, is_name, has_page, names_page, linking)
+
+
+def _could_be_names(tokens: Tokens, places: Ints, exact: Keys, phrases: Phrases) -> Flags:
+    first, end = places[:, 1], places[:, 2]
+    has_capital = tokens.capitals_before[end] > tokens.capitals_before[first]
+    # Stop words alone are a name only in capitals: "The Who" and "US", but not "it".
+    is_telling = tokens.terms_before[end] > tokens.terms_before[first]
+    if tokens.language.capitalises_nouns:  # "fliegen" is a verb, and no form of "Fliege"
+        is_telling &= phrases.exact.rows.get(exact) >= 0
+    # One character is a name only as a word of its own: 水 is water, but not in 水平.
+    inside = tokens.forms.shape == Shape.INSIDE
+    is_fragment = (end - first == 1) & (inside[first] | inside[end])
+    return np.asarray((has_capital | is_telling) & ~is_fragment)
 
 
 def _with_new_names(known: _Readings, tokens: Tokens) -> _Readings:
@@ -155,7 +178,7 @@ def _wording(tokens: Tokens, first: Ints, end: Ints, phrases: Phrases) -> dict[s
     kinds = {
         "capital": forms.shape == Shape.CAPITAL,
         "number": forms.shape == Shape.NUMBER,
-        "term": forms.term != 0,
+        "term": tokens.in_term,
     }
     for side, at in (("before", first - 1), ("first", first), ("last", end - 1), ("after", end)):
         features |= {f"{side}_{name}": values[at] for name, values in (kinds | habits).items()}

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sidelight.documents.language import ENGLISH, Language
+from sidelight.documents.language import Language
 from sidelight.documents.words import Keys
 from sidelight.index.types import Floats, Ints
 from sidelight.passages.lexicon import Lexicon, heading_keys
@@ -46,11 +46,7 @@ class Query:
 
 
 def make_query(
-    title: str,
-    headings: list[str],
-    postings: Postings,
-    lexicon: Lexicon,
-    language: Language = ENGLISH,
+    title: str, headings: list[str], postings: Postings, lexicon: Lexicon, language: Language
 ) -> Query:
     texts = [title, *headings[-4:]]
     folded = [language.fold(text) for text in texts]

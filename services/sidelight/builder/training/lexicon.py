@@ -11,7 +11,7 @@ from sklearn.utils.extmath import randomized_svd
 from torch import Tensor, nn
 
 from sidelight.builder.training.occurrence import expansions, occurrence
-from sidelight.documents.language import ENGLISH, Language
+from sidelight.documents.language import Language
 from sidelight.documents.words import Keys, keys_of
 from sidelight.index.arrays import best, distinct
 from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
@@ -30,11 +30,7 @@ STRATA = (60, 90, 99)
 
 
 def learn_lexicon(
-    store: Store,
-    postings: Postings,
-    without: Collection[int],
-    epochs: float,
-    language: Language = ENGLISH,
+    store: Store, postings: Postings, without: Collection[int], epochs: float, language: Language
 ) -> Lexicon:
     """`without` are documents to learn nothing from."""
     fold, terms_of = language.fold, language.terms_of
