@@ -71,7 +71,7 @@ def test_titles_are_found_in_other_forms_and_are_then_not_suggested(indexes, ass
     mentions = found(assistants[language], DRAFTS[language])
     assert MENTIONS[language].items() <= mentions.items()
     assert not {"fliegen", "水"} & mentions.keys()
-    response = assistants[language].suggest(SuggestRequest(DRAFTS[language]))
+    response = assistants[language].suggest(SuggestRequest(DRAFTS[language], max_topics=50))
     topics = {topic.entity for topic in response.topics}
     assert response.status == Status.COMPLETE
     assert MIGRANTS[language] in topics and topics.isdisjoint(MENTIONS[language].values())

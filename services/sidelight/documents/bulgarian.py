@@ -13,6 +13,7 @@ _STOP_WORDS = """а аз ако бе без беше би бил била бил
 също т тази така такива такъв там те тези техен техни техните ти то това тогава този той толкова
 тук тъй тя тях тяхната у че чрез ще щом я"""
 STOP_WORDS = _STOP_WORDS.split()
+LONGEST_WORD = 40  # the steps take time in the square of the length
 
 # Each step leaves at least three letters, and applies to the bare word as to its other forms, so
 # that a word which only looks as if it had an article (резултат, лопата) still has one stem.
@@ -32,6 +33,8 @@ STEPS = [
 
 
 def stem(word: str) -> str:
+    if len(word) > LONGEST_WORD:
+        return word
     for pattern, replacement in STEPS:
         word = pattern.sub(replacement, word, 1)
     return word
