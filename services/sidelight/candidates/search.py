@@ -64,6 +64,9 @@ class CollectionSearch:
         context = Context(terms[:1], terms, terms, terms, entities, ones, ones, ones, len(terms))
         found = self.search(SearchRequest(context, entities, entities, 10, 1, terms))
         self.describe(DescribeRequest(found.entities, entities, found.similar))
+        self.complete(CompleteRequest("a", 1))
+        for rows in (self.graph.paragraph_links, self.graph.mentions):  # for an entity with no page
+            rows.lookup(np.zeros(1, np.int64), entities)
 
     def search(self, request: SearchRequest) -> SearchResponse:
         source = self.store.find(request.context.source)
