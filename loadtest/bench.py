@@ -146,8 +146,9 @@ def main() -> None:
         parser.error(f"no section {min(unknown)}; there are {', '.join(SECTIONS + METHODS)}")
     if not (given.data / "wiki/train").is_dir():
         parser.error("DATA must be a folder with wiki/ and car/, as docs/performance.md describes")
-    # Every program chooses its own threads, and all keep to the CPU.
-    os.environ.pop("OMP_NUM_THREADS", None)
+    # Every program chooses its own threads and keeps its bytecode, and all stay on the CPU.
+    for name in ("OMP_NUM_THREADS", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
     print(f"{len(os.sched_getaffinity(0))} cores of {processor()}", flush=True)
     with tempfile.TemporaryDirectory() as scratch:

@@ -13,7 +13,7 @@ from sidelight.builder.training.occurrence import expansions, occurrence
 from sidelight.documents.language import ENGLISH
 from sidelight.passages.api import PassagesRequest, Section
 from sidelight.passages.methods.bm25 import Bm25
-from sidelight.passages.pacrr import Pacrr, similarity_matrix
+from sidelight.passages.pacrr import K_MAX, Ngrams, Pacrr, k_max, similarity_matrix
 from sidelight.passages.query import make_query
 from sidelight.passages.shelf import PADDING, open_shelf
 from sidelight.runtime.networks import padded
@@ -84,6 +84,17 @@ def test_the_similarity_matrix_holds_cosines_one_for_the_same_term_and_zero_for_
         torch.tensor([[0, 7, PADDING]]), torch.tensor([[[1, 7, 8, PADDING]]]), vectors
     )
     np.testing.assert_allclose(matrix[0, 0], [[0.6, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]])
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_ngrams_and_k_max_give_what_a_plain_convolution_and_topk_do(size):
+    torch.manual_seed(0)
+    layer, matrix = Ngrams(4, size), torch.randn(2, 3, 5, 7)
+    image = torch.nn.functional.pad(matrix.view(6, 1, 5, 7), (0, size - 1, 0, size - 1))
+    plain = torch.nn.functional.conv2d(image, layer.weight, layer.bias).amax(1).view_as(matrix)
+    torch.testing.assert_close(layer(matrix), plain)
+    tied = matrix.relu().round()
+    assert torch.equal(k_max(tied), tied.topk(K_MAX).values)
 
 
 def test_padding_and_batching_change_no_pacrr_score():

@@ -18,8 +18,11 @@ class Device(StrEnum):
     CUDA = "cuda"
 
 
-def _available(context: Context, device: Device) -> Device:
-    """Before any work. The language server finds out as it loads, and tells the editor."""
+def _settled(context: Context, device: Device) -> Device:
+    # One writer's batches are too small to pay for starting CUDA.
+    if device == Device.AUTO and context.info_name in ("suggest", "lsp"):
+        return Device.CPU
+    # Refused before any work. The language server finds out as it loads, and tells the editor.
     if device == Device.CUDA and context.info_name != "lsp":
         from sidelight.runtime.networks import choose_device
 
@@ -41,8 +44,8 @@ DeviceOption = Annotated[
     Option(
         "--device",
         envvar="SIDELIGHT_DEVICE",
-        help="Where the torch models run.",
-        callback=_available,
+        help="Where the models run. auto takes a GPU, except for one writer: suggest and lsp.",
+        callback=_settled,
     ),
 ]
 MethodsOption = Annotated[

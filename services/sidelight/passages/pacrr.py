@@ -28,6 +28,15 @@ def similarity_matrix(query: Tensor, passages: Tensor, vectors: Tensor) -> Tenso
     return torch.where(same & (query != PADDING)[:, None, :, None], 1.0, cosines)
 
 
+def k_max(values: Tensor) -> Tensor:
+    """Each row's K_MAX largest values, none being negative. `topk` is slower on short rows."""
+    peaks = [values.max(-1, keepdim=True)]
+    while len(peaks) < K_MAX:
+        values = values.scatter(-1, peaks[-1].indices, 0)
+        peaks.append(values.max(-1, keepdim=True))
+    return torch.cat([peak.values for peak in peaks], -1)
+
+
 class Ngrams(nn.Conv2d):
     """An n × n convolution of the similarity matrix, and the strongest filter at each place.
 
@@ -63,7 +72,7 @@ class Pacrr(nn.Module):
         matches = [matrix, *(ngrams(matrix) for ngrams in self.convolutions)]
         # For each query term, the k strongest matches anywhere in the passage.
         present = (passages != PADDING)[:, :, None, None, :]
-        strongest = (torch.stack(matches, 3).relu() * present).topk(K_MAX).values.flatten(3)
+        strongest = k_max(torch.stack(matches, 3).relu() * present).flatten(3)
         beside = context.unsqueeze(1).expand(-1, passages.shape[1], -1, -1)
         terms = self.term(torch.cat([strongest, beside], -1)) * (query != PADDING)[:, None, :, None]
         combined: Tensor = self.combine(terms.sum(2))

@@ -41,7 +41,7 @@ def padded(arrays: Sequence[NDArray[Any]], filler: int, device: torch.device) ->
     if first.ndim == 2 and not first.flags.c_contiguous and first.flags.f_contiguous:
         # Tables of features are stored by column, and copy several times faster that way.
         return padded([array.T for array in arrays], filler, device).mT
-    shape = tuple(max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True))
+    shape = tuple(max(1, *sizes) for sizes in zip(*{array.shape for array in arrays}, strict=True))
     kind = torch.from_numpy(np.empty(0, first.dtype)).dtype
     host = torch.empty((len(arrays), *shape), dtype=kind, pin_memory=device.type == "cuda")
     whole = host.numpy()
@@ -50,7 +50,7 @@ def padded(arrays: Sequence[NDArray[Any]], filler: int, device: torch.device) ->
             whole[place] = array
         else:
             whole[place] = filler
-            whole[place, *map(slice, array.shape)] = array
+            whole[place][tuple(map(slice, array.shape))] = array
     return host.to(device, non_blocking=True)
 
 
