@@ -60,6 +60,12 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The {{ $labels.role }} refuses or drops work."}
 
+      - alert: SidelightIndexStale
+        expr: max by (role) (sidelight_index_failing) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The {{ $labels.role }} cannot move to a new index."}
+
       - alert: SidelightInternalErrors
         expr: sum by (role) (increase(sidelight_errors_total{kind="internal"}[15m])) > 0
         labels: {severity: warning}

@@ -125,6 +125,18 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: Workers read edits and publish no results.}
 
+  - name: a replica that cannot move to a new index raises an alert
+    interval: 1m
+    input_series:
+      - {series: 'sidelight_index_failing{role="linker", step="load"}', values: 0 1x10}
+      - {series: 'sidelight_index_failing{role="worker", step="load"}', values: 0 1 1 0x8}
+    alert_rule_test:
+      - alertname: SidelightIndexStale
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: warning, role: linker}
+            exp_annotations: {summary: The linker cannot move to a new index.}
+
   - name: ratios are taken over all replicas together
     interval: 1m
     input_series:

@@ -1,6 +1,7 @@
 """Running servers follow their index: in one process, and on the cluster."""
 
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import cycle
@@ -14,7 +15,9 @@ from library import Library
 from processes import Cluster, Server, fetch
 from sidelight.assistant.local import open_assistant
 from sidelight.client import Client, LookupRequest, Status, SuggestRequest
+from sidelight.errors import ForbiddenError
 from sidelight.index.folder import Index
+from sidelight.runtime.tokens import Grant, Tokens
 
 FAILING = 'sidelight_index_failing{step="load"}'
 
@@ -25,8 +28,10 @@ def library(tmp_path):
 
 
 @pytest.fixture(params=["one process", "cluster"])
-def servers(request, library, tmp_path):
-    """The gateway comes first. An idle draft soon leaves the worker's memory."""
+def servers(request, library, tmp_path, monkeypatch):
+    """The gateway comes first, and then the worker, whose memory an idle draft soon leaves."""
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")  # it prints each loop that it compiles or loads
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     settings = {"index": library.folder, "keep_in_memory": 1, "log_level": "info"}
     if request.param == "cluster":
         broker, own = request.getfixturevalue("broker"), {"kafka_prefix": new_id()}
@@ -75,7 +80,9 @@ def maps_deleted_files(server):
     return any(line.endswith(".npy (deleted)") for line in lines)
 
 
-def test_servers_follow_the_index_and_drop_nothing(servers, library, monarch):
+def test_servers_are_warm_when_ready_and_follow_the_index_without_dropping_anything(
+    servers, library, monarch
+):
     gateway, first = servers[0], Index(library.folder).version
     with Client(gateway.address) as client:
         idle = client.edit(new_id(), monarch)
@@ -105,8 +112,44 @@ def test_servers_follow_the_index_and_drop_nothing(servers, library, monarch):
         assert "/milkweed.md" not in str(client.lookup(LookupRequest(["Milkweed"], "milk")))
         assert gateway.metric(FAILING) == 0
         if Path("/proc").is_dir():
-            until(lambda: not any(map(maps_deleted_files, servers)))
+            callers = servers[:2]  # a stage keeps the old version for longer
+            until(lambda: not any(map(maps_deleted_files, callers)))
+    for server in servers:
+        warming, _, serving = server.output().partition('"message": "ready"')
+        assert server.role == "scorer" or "[cache]" in warming
+        assert "[cache]" not in serving
     lines = [json.loads(n) for s in servers for n in s.output().splitlines() if n.startswith("{")]
     assert {line["message"] for line in lines if line["level"] == "error"} == {
         "keeping the old index"
     }
+
+
+def test_a_server_follows_a_dropped_method_a_rollback_and_a_new_name(
+    library, sidelight, monarch, tmp_path
+):
+    def methods_answer():
+        return client.suggest(SuggestRequest(monarch, methods=["frequency"])).topics
+
+    assert not sidelight("train", "frequency", "--index", library.folder).failure
+    trained, tokens = Index(library.folder).version, Tokens("s" * 32)
+    token = tokens.sign(Grant(time.time() + 3600, collection="notes", edit=("*",)))
+    server = Server(tmp_path, index=library.folder, method="frequency", secret=tokens.secret)
+    try:
+        with Client(server.wait_until_ready().address, token) as client:
+            editor = client.edit("d", monarch)
+            library.add("Aardvark")
+            shows(editor, library.publish())
+            assert_fresh(editor, open_assistant(library.folder, "cpu"))
+            assert "trained again" in server.output()
+
+            assert not sidelight("rollback", "--index", library.folder).failure
+            shows(editor, trained)
+            assert client.suggest(SuggestRequest(monarch)).topics == methods_answer()
+
+            renamed = library.publish(name="another")
+            with pytest.raises(ForbiddenError):
+                shows(editor, renamed)
+            with pytest.raises(ForbiddenError):
+                methods_answer()
+    finally:
+        assert server.stop() == 0

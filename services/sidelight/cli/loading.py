@@ -60,7 +60,7 @@ class Loader:
 
         edition = Edition(index, replace(stages.assistant(index), methods=self._methods_in(index)))
         if quotes:
-            len(edition.store)  # maps them, and finds any damage
+            edition.store.find("any")  # maps them, finds any damage, and compiles the search
         if index.version != self._first:  # with nothing older to go on with, any answer is better
             stages.await_version(index.version)
         return edition

@@ -8,10 +8,11 @@ import time
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from sidelight.errors import BusyError, SidelightError, UnauthenticatedError, UnavailableError
+from sidelight.gateway.room import Allowance, Room
 from sidelight.runtime.metrics import OPEN_STREAMS
 from sidelight.runtime.tokens import Grant
 from sidelight.streaming.events import check_event, focus_event, needs_edit_right
@@ -20,7 +21,6 @@ from sidelight.streaming.updates import update_between
 from sidelight.v1.edit_pb2 import EditRequest, EditResponse, Event, Notice
 from sidelight.v1.log_pb2 import Reply, Result
 
-BURST_SECONDS = 10
 BYTES_AN_EVENT = 50_000  # a larger event counts as several
 STREAM_RATES = 10  # a stream may carry this many drafts' worth of events
 MOST_DRAFTS_A_STREAM = 1000
@@ -36,48 +36,9 @@ class Limits:
     edit_rate: float = 100  # events a second, for one draft
 
 
-class _Allowance:
-    """A token bucket."""
-
-    def __init__(self, rate: float) -> None:
-        self._rate, self._left, self._at = rate, rate * BURST_SECONDS, time.monotonic()
-
-    def spend(self, cost: float, whose: str) -> None:
-        now = time.monotonic()
-        self._left = min(self._left + (now - self._at) * self._rate, self._rate * BURST_SECONDS)
-        self._at = now
-        if self._left < 1:
-            raise BusyError(f"{whose} may have {self._rate:g} events a second; batch the patches")
-        self._left -= cost
-
-
-@dataclass(eq=False)
-class _Room:
-    """A draft that someone on this gateway follows."""
-
-    allowance: _Allowance
-    sessions: set["Session"] = field(default_factory=set)
-    latest: dict[str, Result] = field(default_factory=dict)  # for each subscriber's cursor
-    deleted_at: int = 0
-
-    def take(self, result: Result) -> bool:
-        held = self.latest.get(result.subscriber)
-        if result.about.sequence < (held.about.sequence if held else self.deleted_at):
-            return False
-        self.latest[result.subscriber] = result
-        if not result.subscriber:
-            self.latest = {n: r for n, r in self.latest.items() if not n or n in result.subscribers}
-        return True
-
-    def result_for(self, subscriber: str) -> Result | None:
-        writers = self.latest.get("")
-        has_own = writers is None or subscriber in writers.subscribers
-        return self.latest.get(subscriber) if has_own else writers
-
-
 @dataclass(eq=False)
 class _Following:
-    room: _Room
+    room: Room
     subscriber: str = ""
     sent: Result | None = None
 
@@ -85,7 +46,7 @@ class _Following:
 class Hub:
     def __init__(self, log: GatewayLog, admit: Admit, limits: Limits) -> None:
         self.log, self.limits, self.loop = log, limits, asyncio.get_running_loop()
-        self.rooms: dict[str, _Room] = {}
+        self.rooms: dict[str, Room] = {}
         self._admit, self._is_closed = admit, False
         self._unasked: dict[str, None] = {}  # drafts, since the index changed
         self._sessions: set[Session] = set()
@@ -177,7 +138,7 @@ class Session:
 
     def __init__(self, hub: Hub, grant: Grant) -> None:
         self._hub, self._grant = hub, grant
-        self._allowance = _Allowance(STREAM_RATES * hub.limits.edit_rate)
+        self._allowance = Allowance(STREAM_RATES * hub.limits.edit_rate)
         self._following: dict[str, _Following] = {}
         self._touched: dict[str, None] = {}
         self._notices: list[Notice] = []
@@ -260,7 +221,7 @@ class Session:
     def _follow(self, document: str) -> _Following:
         if len(self._following) >= MOST_DRAFTS_A_STREAM:
             raise BusyError(f"a stream follows at most {MOST_DRAFTS_A_STREAM:,} drafts")
-        room = self._hub.rooms.setdefault(document, _Room(_Allowance(self._hub.limits.edit_rate)))
+        room = self._hub.rooms.setdefault(document, Room(Allowance(self._hub.limits.edit_rate)))
         room.sessions.add(self)
         self.touch(document)
         return self._following.setdefault(document, _Following(room))

@@ -140,12 +140,15 @@ class RemoteStage(Remote):
             self._next_try = time.monotonic() + timeout + REST
         try:
             reply = self._send(name, message, timeout)
-        except (errors.BadInputError, errors.StaleIndexError):
+        except errors.BadInputError:
             self._next_try = 0
             raise
         except errors.SidelightError as error:
             ERRORS.labels("stage_down").inc()
             log("stage down", logging.WARNING, stage=self._name, cause=str(error)[:200])
+            if isinstance(error, errors.StaleIndexError):  # the caller can catch up and ask again
+                self._next_try = 0
+                raise
             was_hurried = isinstance(error, errors.DeadlineError) and timeout < patience
             is_one_call = was_hurried or isinstance(error, errors.BusyError | errors.InternalError)
             self._next_try = 0 if is_one_call else time.monotonic() + REST

@@ -6,33 +6,26 @@ One thread reads the log and keeps the store, and never waits for a stage. Other
 import logging
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from threading import Event as Flag
 from threading import Thread
 
-from sidelight.assistant.api import Status
 from sidelight.assistant.edition import Editions
-from sidelight.documents.memo import OutOfTurnError
-from sidelight.errors import BusyError, StaleIndexError, TooLargeError, UnavailableError
+from sidelight.errors import UnavailableError
 from sidelight.runtime import metrics
 from sidelight.runtime.listening import DRAIN_SECONDS
-from sidelight.runtime.logs import log, log_fault, request_id
+from sidelight.runtime.logs import log, request_id
 from sidelight.streaming.agenda import Agenda
-from sidelight.streaming.live_draft import RANKS, Depth, LiveDraft, effect_of
+from sidelight.streaming.answerer import WAITS, Answerer, Held
+from sidelight.streaming.live_draft import Depth, LiveDraft, effect_of
 from sidelight.streaming.log import Record, WorkerLog
-from sidelight.streaming.results import Viewpoint
 from sidelight.streaming.store import DraftStore, Placed
-from sidelight.v1.edit_pb2 import Feedback, Notice
-from sidelight.v1.log_pb2 import Reply
+from sidelight.v1.edit_pb2 import Feedback
 
 CHECKPOINT_EVERY = 5.0  # seconds
 CHECKPOINT_AFTER_FEEDBACK = 0.1
 EXPIRED_AT_ONCE = 200
 POLL = 0.1
-WAITS = {
-    depth: metrics.EDIT_TO_RESULT_SECONDS.labels(depth.name.lower())
-    for depth in (Depth.MENTIONS, Depth.TOPICS)
-}
 
 
 @dataclass(frozen=True)
@@ -41,17 +34,6 @@ class Lifetimes:
 
     in_memory: float = 600
     text: float = 7 * 86_400
-
-
-@dataclass(eq=False)
-class _Held:
-    partition: int
-    draft: LiveDraft  # only the reading thread replaces it
-    saved: LiveDraft
-    used: float
-    answered: int = -1  # the offset of the last final result
-    viewpoints: dict[str, Viewpoint] = field(default_factory=dict)
-    waiting_since: dict[Depth, float] = field(default_factory=dict)
 
 
 class Worker:
@@ -63,10 +45,11 @@ class Worker:
         lifetimes: Lifetimes,
         threads: int,
     ) -> None:
-        self._log, self._store, self._editions = edits, store, editions
+        self._log, self._store = edits, store
         self._lifetimes, self._agenda = lifetimes, Agenda()
+        self._answerer = Answerer(edits, editions, self._agenda)
         self._threads = [Thread(target=self._answer_drafts, daemon=True) for _ in range(threads)]
-        self._held: dict[str, _Held] = {}
+        self._held: dict[str, Held] = {}
         self._removed: list[Placed] = []
         self._next_checkpoint = 0.0
         self._on_ready: Callable[[], None] = lambda: None
@@ -141,13 +124,13 @@ class Worker:
         stored = self._store.load(document)
         return LiveDraft.of(stored) if stored else LiveDraft(document)
 
-    def _hold(self, document: str, partition: int) -> _Held:
+    def _hold(self, document: str, partition: int) -> Held:
         if document not in self._held:
             draft = self._stored(document)
-            self._held[document] = _Held(partition, draft, draft, time.monotonic())
+            self._held[document] = Held(partition, draft, draft, time.monotonic())
         return self._held[document]
 
-    def _forget(self, is_unwanted: Callable[[_Held], bool]) -> None:
+    def _forget(self, is_unwanted: Callable[[Held], bool]) -> None:
         for document in [name for name, held in self._held.items() if is_unwanted(held)]:
             del self._held[document]
 
@@ -168,7 +151,7 @@ class Worker:
             soon = time.monotonic() + CHECKPOINT_AFTER_FEEDBACK
             self._next_checkpoint = min(self._next_checkpoint, soon)
         if effect.notice:
-            self._notify(held.draft, effect.notice, event.event_id, order, effect.reason)
+            self._answerer.notify(held.draft, effect.notice, event.event_id, order, effect.reason)
         if held.draft.text is None:
             held.viewpoints = {}
         elif effect.changes:
@@ -183,19 +166,6 @@ class Worker:
             "applied" if effect.changes or is_accept else "refused" if effect.notice else "repeat"
         )
         metrics.EVENTS.labels("accept" if is_accept else kind, outcome).inc()
-
-    def _notify(
-        self, draft: LiveDraft, kind: Notice.Kind, event_id: str, order: int, reason: str
-    ) -> None:
-        notice = Notice(
-            document_id=draft.document_id,
-            kind=kind,
-            event_id=event_id,
-            epoch=draft.epoch,
-            sequence=order * RANKS,
-            reason=reason,
-        )
-        self._log.publish(draft.document_id, Reply(notice=notice), lambda: None)
 
     def _expire(self) -> None:
         before = time.time() - self._lifetimes.text
@@ -215,51 +185,6 @@ class Worker:
             try:
                 if held := self._held.get(document):
                     with request_id(held.draft.event_id):
-                        self._answer(held, depth)
+                        self._answerer.answer(held, depth)
             finally:
                 self._agenda.finish(document)
-
-    def _answer(self, held: _Held, depth: Depth) -> None:
-        if depth == Depth.TOPICS and self._agenda.has_time_to_spare:
-            depth = Depth.ALL
-        waits = {
-            d: held.waiting_since.pop(d) for d in WAITS if d <= depth and d in held.waiting_since
-        }
-        draft, document = held.draft, held.draft.document_id
-        if draft.text is None:
-            return
-        cursors, edition = {"": draft.cursor, **dict(draft.cursors)}, self._editions.current
-        kept = {name: view for name, view in held.viewpoints.items() if view.edition is edition}
-        viewpoints = held.viewpoints = {n: kept.get(n) or Viewpoint(edition, n) for n in cursors}
-        try:
-            others_wait = self._agenda.has_queue
-            replies = [
-                viewpoints[n].answer(draft, at, depth, others_wait) for n, at in cursors.items()
-            ]
-        except OutOfTurnError:
-            held.waiting_since.update(waits)
-            self._agenda.add(document, Depth.ALL)
-            return
-        except (BusyError, StaleIndexError):
-            self._agenda.retry(document)
-            return
-        except Exception as error:  # it would fail again, so it waits for the next edit
-            held.answered = draft.offset
-            if isinstance(error, TooLargeError):
-                self._notify(draft, Notice.KIND_TOO_LARGE, draft.event_id, draft.order, str(error))
-            else:
-                log_fault(error)
-            replies = [view.failure(draft) for view in viewpoints.values()]
-        if held.draft.text is None:  # deleted meanwhile
-            return
-        for reply in replies:
-            self._log.publish(document, reply, lambda: self._agenda.retry(document))
-            about = reply.result.about
-            metrics.RESULTS.labels(Status(about.status).name.lower()).inc()
-            log("result", logging.DEBUG, revision=about.revision, missing=list(about.missing))
-        for waited, since in waits.items():
-            WAITS[waited].observe(max(time.time() - since, 0))
-        if all(reply.result.about.is_final for reply in replies):
-            held.answered = draft.offset
-        elif any(reply.result.about.missing for reply in replies):
-            self._agenda.retry(document)

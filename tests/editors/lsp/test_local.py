@@ -1,11 +1,17 @@
 import os
+import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
+from library import Library
 from sidelight.builder.sample import COLLECTION
+from sidelight.editors.lsp.dismissals import Dismissals
+from sidelight.errors import UnavailableError
 from sidelight.index.folder import HEAD
 
 
@@ -147,6 +153,27 @@ def test_dismissals_hold_in_a_second_editor_and_no_text_is_stored_or_logged(
     log = other.quit()
     assert "internal error" in log and "Zanzibar" not in log
     assert all(b"Zanzibar" not in file.read_bytes() for file in state.iterdir())
+
+
+def test_an_open_draft_follows_the_index_and_keeps_its_dismissals(start_editor, tmp_path, monarch):
+    library = Library(tmp_path)
+    editor = start_editor("--index", library.folder)
+    draft = editor.open(tmp_path / "draft.md", monarch)
+    topic = draft.choose("eggs", "Dismiss topic:")
+    name = re.findall(r"/notes/([\w-]+)\.md", draft.card("## Life cycle"))[-1]
+    library.delete(name)
+    library.publish()
+    editor.until(lambda: f"/{name}.md" not in draft.card("## Life cycle"))
+    assert f"Dismiss topic: {topic}" not in (menu := draft.menu("eggs")) and menu
+
+
+def test_dismissals_from_a_newer_release_are_left_alone(tmp_path):
+    Dismissals(file := tmp_path / "dismissals.sqlite")
+    with closing(sqlite3.connect(file)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(UnavailableError, match="newer"):
+        Dismissals(file)
 
 
 def test_the_editor_is_answered_while_the_index_loads(start_editor, index, tmp_path, monarch):

@@ -1,28 +1,20 @@
 import json
 import shutil
 import time
-from dataclasses import dataclass
-from pathlib import Path
+from secrets import token_hex
 
 import pytest
+from playwright.sync_api import sync_playwright
 
+from editor import launch
 from processes import Server
 from sidelight.builder.build import build
 from sidelight.builder.sample import COLLECTION
 from sidelight.runtime.tokens import Grant, Tokens
+from tab import Site, Tab
 
 SECRET = "s" * 32
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
-
-
-@dataclass
-class Site:
-    server: Server
-    drafts: Path
-
-    @property
-    def url(self):
-        return f"http://127.0.0.1:{self.server.http_port}"
 
 
 def serving(folder, **settings):
@@ -71,3 +63,34 @@ def token_for():
         return Tokens(SECRET).sign(grant)
 
     return sign
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    program("chromium")
+    with sync_playwright() as playwright, launch(playwright) as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def context(browser):
+    """A test fails if a page throws, breaks its policy, or asks another host for anything."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 850}) as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        context.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        yield context
+    assert faults == []
+
+
+@pytest.fixture
+def open_draft(context, sample_site, monarch):
+    def open_draft(text=monarch, site=sample_site, folder="", **fragment):
+        name = f"{folder}{token_hex(4)}.md"
+        file = site.drafts / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+        return Tab(context, site.url, file, draft=name, **fragment).settled()
+
+    return open_draft

@@ -1,6 +1,6 @@
 // The card of the mention under the pointer or the cursor.
 
-import { button, byId, described, element } from "./elements.js";
+import { button, byId, described, element, isPage } from "./elements.js";
 import { sentence } from "./status.js";
 
 const LINGER = 250; // milliseconds, so that passing over a mention opens nothing
@@ -44,10 +44,11 @@ export class Card {
   async #show(mention) {
     const { span, entity, is_new } = mention;
     const { describe, read, link } = this.#actions;
-    let [note, url] = ["The collection has no page about this.", ""];
+    let [note, url, description] = ["The collection has no page about this.", "", ""];
     try {
       const found = is_new ? null : await describe(entity);
-      if (found) [note, url] = [described(found.sentence, found.url) || note, found.url];
+      if (found) [url, description] = [found.url, found.sentence];
+      note = described(description, url) || note;
     } catch ({ message }) {
       note = sentence(message);
     }
@@ -56,9 +57,9 @@ export class Card {
     this.#wanted = mention;
     const act = (action) => () => {
       this.hide();
-      action({ ...mention, url });
+      action({ ...mention, url, description });
     };
-    const canLink = url && !span.matches(".link, .syntax");
+    const canLink = isPage(url) && !span.matches(".link, .syntax");
     const buttons = [
       url && button("action", "Read", `Read ${entity}`, act(read)),
       canLink && button("action", "Link", `Link these words to ${entity}`, act(link)),

@@ -11,8 +11,12 @@ export function element(tag, properties = {}, ...children) {
 export const button = (className, text, label, onclick) =>
   element("button", { className, onclick, ariaLabel: label, title: label }, text);
 
+/** The address of an entity with no page leads to a passage that mentions it. */
+export const isPage = (url) => Boolean(url) && !url.includes(":~:text=");
+
 /** An entity with no page has only a sentence that mentions it, which is no definition. */
-export const described = (sentence, url) => (url || !sentence ? sentence : `As in: “${sentence}”`);
+export const described = (sentence, url) =>
+  isPage(url) || !sentence ? sentence : `As in: “${sentence}”`;
 
 /** The text in pieces, with its spans (in code points) marked. */
 export function marked(text, spans, from = 0) {

@@ -1,6 +1,6 @@
 // The reading pane: a source's whole text, at the passage.
 
-import { byId, element, marked } from "./elements.js";
+import { byId, element, isPage, marked } from "./elements.js";
 import { post } from "./server.js";
 
 const sourceOf = (item) => post("/editor/source", { address: item.document ?? item.url });
@@ -49,10 +49,13 @@ export class Reader {
       title: item.entity ?? item.source,
       paragraphs: absent.map((text) => ({ text, headings: [] })),
     };
+    const quoted = source && !isPage(item.url) && item.description?.slice(0, 40);
     const target =
       paragraphs.find(
         ({ text, headings }) => text === item.text && `${headings}` === `${item.headings}`,
-      ) ?? paragraphs.find(({ text }) => text === item.text);
+      ) ??
+      paragraphs.find(({ text }) => text === item.text) ??
+      paragraphs.find(({ text }) => quoted && text.includes(quoted));
     byId("reader-name").textContent = title;
     this.#article.replaceChildren();
     paragraphs.forEach((paragraph, n) => {
