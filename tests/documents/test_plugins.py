@@ -40,6 +40,7 @@ def texts(source):
             ["A b", "C d"],
         ),
         ("$$\na_1\n\nb_1\n$$\n\n$a_i*b_i*c$ costs $5 or $6", ["$a_i*b_i*c$ costs $5 or $6"]),
+        ("A <script> tag:\n\n```\n<script></script>\n```\n\nB", ["A tag:", "B"]),
         ("Write `<br>` or `{{ a }}`", ["Write <br> or {{ a }}"]),
     ],
 )
@@ -105,3 +106,8 @@ def test_a_link_finds_its_page_in_an_archive_too(name, link, expected):
     naming, (found,) = Naming(pages), pages[0].paragraphs[0].links
     entity = naming.resolve(found.target, found.kind, 0)
     assert dict(zip(naming.of_document[1:], PAGES, strict=True)).get(entity) == expected
+
+
+def test_a_few_words_that_only_lead_into_code_are_no_passage():
+    page = read_page(b"For example:\n\n    code\n\nThat is all.", "a.md", "")
+    assert [each.text for each in page.paragraphs] == ["That is all."]

@@ -63,7 +63,7 @@ def test_a_definition_lies_under_its_term_and_the_section_goes_on_after_it():
     page = read("""<h2 id=api>API</h2><dl><dt class=sig id=zoo.feed>feed(x)</dt>
         <dd><p>Feeds x.</p><p>Twice.</p></dd></dl><p>That is all.</p>""")
     assert [(each.headings, each.text, each.anchor) for each in page.paragraphs] == [
-        (("API", "feed(x)"), "feed(x)\nFeeds x.", "zoo.feed"),
+        (("API", "feed(x)"), "feed(x): Feeds x.", "zoo.feed"),
         (("API", "feed(x)"), "Twice.", "zoo.feed"),
         (("API",), "That is all.", "api"),
     ]

@@ -1,44 +1,62 @@
 """Rules for the blocks that note apps and site generators add to Markdown."""
 
-import regex
+import re
+
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
 
 from sidelight.documents.enclosures import enclosure_rule, match_line, paragraph_rule, push_inline
 
-ADMONITION = regex.compile(
+ADMONITION = re.compile(
     r"(?:!!!|\?\?\?\+?) ?[\w -]++(?:\"(?P<title>.*)\")?\s*+$|===[!+]{0,2} \".*\"\s*+$"
 )
-DIRECTIVE = regex.compile(
+DIRECTIVE = re.compile(
     r"(?:;?-++8<-++(?: .*)?"  # MkDocs: a snippet
     r"|:::.*|///.*"  # the fence of a box, whose content is text
     r"|(?i:\[\[?_?toc_?\]\]?)|\*\[[^\]]++\]:.*"  # the contents, and an abbreviation
     r"|\{:[^:/}][^}]*+\}"  # kramdown: the attributes of a block
     r")\s*+$"
 )
-CONTENTS = regex.compile(r"[*\d-]\.? .*\n\s*+\{:toc\}")  # kramdown replaces this list
-MODULE = regex.compile(
+CONTENTS = re.compile(r"[*\d-]\.? .*\n *+\{:toc\}")  # kramdown replaces this list
+MODULE = re.compile(
     r"import (?:[^'\"]{0,200} from )?(['\"])[^\s'\"]++\1;?\s*+$|import \{\s*+$"
     r"|export (?:const \w++ =|(?:default )?function \w*+ ?\(|default (?:[{(]|\w++;?$))"
 )
-DEFINITION = regex.compile(r"\[[^\]^][^\]]*+\]: ++\S++(?: ++['\"(].*['\")])?\s*+$")
-NOT_PROSE = regex.compile(r"(?i)<(?:(?:pre|textarea|svg)(?:[\s>]|$)|\?|![a-z\[])")
-TAG_ALONE = regex.compile(r"(?:</?[A-Za-z][\w.-]*+(?:\s[^<>]*+)?/?>\s*+)++$")
+DEFINITION = re.compile(r"\[[^\]^][^\]]*+\]: ++\S++(?: ++['\"(].*['\")])?\s*+$")
+NOT_PROSE = re.compile(r"(?i)<(?:(?:pre|textarea|svg)(?:[\s>]|$)|\?|![a-z\[])")
+TAG_ALONE = re.compile(r"(?:</?[A-Za-z][\w.-]*+(?:\s[^<>]*+)?/?>\s*+)++$")
 
 
 def add_block_rules(parser: MarkdownIt) -> None:
+    # By the characters that each can start with, which spares most lines all of them.
+    starts = {
+        enclosure_rule: "%<{$",
+        _admonition: "!?=",
+        _directive: ";-:/[*{",
+        _contents: "*-1",
+        _tags: "<",
+        _module: "ie",
+        _definition: "[",
+    }
+    by_first = {
+        first: [rule for rule in starts if first in starts[rule]]
+        for first in "".join(starts.values())
+    }
+
+    def plugins(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+        start = state.bMarks[line] + state.tShift[line]
+        fitting = by_first.get(state.src[start : start + 1])
+        return fitting is not None and any(rule(state, line, end, silent) for rule in fitting)
+
     rules = parser.block.ruler
-    for rule in (enclosure_rule, _admonition, _directive, _tags):
-        rules.before("fence", rule.__name__, rule, {"alt": ["paragraph", "reference"]})
-    rules.before("fence", "module", _module)
-    rules.after("reference", "definition", _definition, {"alt": ["paragraph"]})
+    rules.before("fence", "plugins", plugins, {"alt": ["paragraph", "reference"]})
     rules.at("html_block", _markup, {"alt": ["paragraph", "reference", "blockquote"]})
     rules.at("paragraph", paragraph_rule)
 
 
 def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """MkDocs indents the text of a note or a tab, which would make it code."""
-    match = match_line(ADMONITION, "!?=", state, line)
+    match = match_line(ADMONITION, state, line)
     if match and not silent:
         state.push("admonition_open", "div", 1)
         if match["title"]:
@@ -52,37 +70,41 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _directive(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    match = match_line(DIRECTIVE, ";-:/[*{", state, line)
+    match = match_line(DIRECTIVE, state, line)
     if not match:
-        start = state.bMarks[line]
-        return not silent and _skip(state, line + 2, CONTENTS.match(state.src, start, start + 200))
+        return False
     lists_files = match[0].strip("- ") == "8<"  # up to another such line
     last = _first(state, line + 1, end, "8<") if lists_files else line
     return silent or _skip(state, min(last + 1, end), match)
 
 
+def _contents(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    start = state.bMarks[line]
+    return not silent and _skip(state, line + 2, CONTENTS.match(state.src, start, start + 200))
+
+
 def _tags(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     """A line of tags alone. What they enclose is read as Markdown."""
-    match = match_line(TAG_ALONE, "<", state, line)
-    if not match or match_line(NOT_PROSE, "<", state, line):
+    match = match_line(TAG_ALONE, state, line)
+    if not match or match_line(NOT_PROSE, state, line):
         return False
     return not silent and _skip(state, line + 1, match)
 
 
-def _module(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
+def _module(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """MDX's imports and exports."""
-    match = match_line(MODULE, "ie", state, line)
+    match = not silent and match_line(MODULE, state, line)
     return bool(match) and _skip(state, _first(state, line, end, "\n"), match)
 
 
 def _definition(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     """A link's definition, as Foam generates them, ends the paragraph above it."""
-    return silent and bool(match_line(DEFINITION, "[", state, line))
+    return silent and bool(match_line(DEFINITION, state, line))
 
 
 def _markup(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Other HTML holds text, and is left to the inline rules."""
-    return bool(match_line(NOT_PROSE, "<", state, line)) and html_block(state, line, end, silent)
+    return bool(match_line(NOT_PROSE, state, line)) and html_block(state, line, end, silent)
 
 
 def _first(state: StateBlock, line: int, end: int, wanted: str) -> int:

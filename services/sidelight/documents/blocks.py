@@ -1,11 +1,11 @@
 """Turns a piece of Markdown into blocks of plain text that point back into it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from itertools import accumulate
 from typing import Any
 
-import regex
 from markdown_it.token import Token
 
 from sidelight.documents.draft import Block
@@ -14,16 +14,17 @@ from sidelight.documents.model import Link
 from sidelight.documents.targets import of_address, of_wikilink
 
 LONGEST_LIST = 1000  # characters, after which a list or a table goes on in a new block
-LINE_END = regex.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 OMISSION = "[…]"  # where a template would have put a value
-NO_TEXT = regex.compile(r"(?:\s|\[…\])*+|(?:#[^\s\d#][\w/-]*+\s*+)++")  # or only tags
-OWN_ID = regex.compile(r"[{: ]#([\w:.-]++)")
-PARTS_WORDS = regex.compile(r"(?i)</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary|figcaption)\b")
+NO_TEXT = re.compile(r"(?:\s|\[…\])*+|(?:#[^\s\d#][\w/-]*+\s*+)++")  # or only tags
+OWN_ID = re.compile(r"[{: ]#([\w:.-]++)")
+PARTS_WORDS = re.compile(r"(?i)</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary|figcaption)\b")
 PARSER = make_parser()
 
 
 def read_blocks(source: str, folder: str, references: Mapping[str, Any]) -> list[Block]:
     """A list or a table is one block, with its lead-in. `references` define [text][label]."""
+    source = source.replace("\0", "\ufffd")  # as the parser does
     line_starts = [0, *(end.end() for end in LINE_END.finditer(source))]
     tokens = PARSER.parse(source, {"references": references})
     blocks: list[Block] = []
@@ -38,7 +39,7 @@ def read_blocks(source: str, folder: str, references: Mapping[str, Any]) -> list
         level = int(opener.tag[1]) if opener.type == "heading_open" else 0
         same_row = reached > line_starts[token.map[0]]
         separator = (" | " if same_row else "\n", reached, reached)
-        locate, reached = _locator(token.content, source, line_starts, token.map[0], reached)
+        locate, reached = _locator(token, opener.tag in ("td", "th"), source, line_starts, reached)
         block = _read_inline(token, level, locate, folder)
         if NO_TEXT.fullmatch(block.text) and not (block.text and (same_row or block.code)):
             continue
@@ -53,25 +54,22 @@ def read_blocks(source: str, folder: str, references: Mapping[str, Any]) -> list
 
 
 def _locator(
-    content: str, source: str, line_starts: list[int], first_line: int, reached: int
+    inline: Token, is_cell: bool, source: str, line_starts: list[int], reached: int
 ) -> tuple[Callable[[int], int], int]:
     """Maps offsets in a block's content, which lacks indents and quote marks, to the source."""
     starts, shifts, position = [], [], 0
-    for number, line in enumerate(content.split("\n"), first_line):
+    for number, line in enumerate(inline.content.split("\n"), (inline.map or [0])[0]):
         wanted = line.lstrip()
+        pieces = wanted.split("|") if is_cell else [wanted]  # the parser unescapes a cell's pipes
         earliest = max(reached, line_starts[number])
         line_end = line_starts[number + 1] if number + 1 < len(line_starts) else len(source)
-        # The parser unescapes a table's pipes and replaces NUL, so look for what precedes them.
-        found = source.find(wanted.partition("|")[0].partition("\ufffd")[0], earliest, line_end)
-        found = max(found, earliest)
-        for piece, text in enumerate(wanted.split("|")):
-            if piece and source.startswith("\\|", found - 1):
-                found += 1
+        found = max(source.find("\\|".join(pieces), earliest, line_end), earliest)
+        for piece, text in enumerate(pieces):
             indent = 0 if piece else len(line) - len(wanted)
             starts.append(position)
             shifts.append(found - position - indent)
-            position, found = position + indent + len(text) + 1, found + len(text) + 1
-        reached = found - 1
+            position, reached = position + indent + len(text) + 1, found + len(text)
+            found = reached + 2
     return lambda offset: offset + shifts[bisect_right(starts, offset) - 1], reached
 
 

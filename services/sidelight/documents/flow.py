@@ -41,12 +41,12 @@ class Flow:
     def open_list(self) -> None:
         """A list or a table is one block, with its lead-in."""
         if self._parts and self._parts[-1].endswith(":"):
-            self.join_line()
+            self.join()
         self.gap(Gap.BLOCK)
 
-    def join_line(self) -> None:
+    def join(self, gap: Gap = Gap.LINE) -> None:
         """What follows belongs to the block before, if that is no heading."""
-        self._gap = Gap.LINE if self._parts else Gap.BLOCK
+        self._gap = gap if self._parts else Gap.BLOCK
         self._is_joined = True
 
     def heading(self, text: str, level: int) -> None:
@@ -81,7 +81,8 @@ class Flow:
         blocks = [b for b in self._blocks if b.level or any(map(str.isalnum, b.text))]
         headings, title = [block for block in blocks if block.level and block.text], tidy(title)
         # A number among unnumbered headings is more likely a version or a quantity.
-        if sum(bool(SECTION_NUMBER.match(each.text)) for each in headings) > len(headings) // 2 > 0:
+        numbered = sum(bool(SECTION_NUMBER.match(each.text)) for each in headings)
+        if numbered > min(max(len(headings) // 2, 1), 4):
             for heading in headings:
                 title = SECTION_NUMBER.sub("", title) if title == heading.text else title
                 heading.text = SECTION_NUMBER.sub("", heading.text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import PurePosixPath
 
-from sidelight.documents.draft import Draft
+from sidelight.documents.draft import Block, Draft
 from sidelight.documents.frontmatter import stays_out
 from sidelight.documents.headings import slug_of
 from sidelight.documents.markdown import read_markdown
@@ -33,6 +33,7 @@ FORMATS = {
     ".pdf": Format.PDF,
 }
 PAGE_SUFFIXES: tuple[str, ...] = tuple(FORMATS)
+LONGEST_LEAD_IN = 40
 LARGEST_PAGE = 100_000_000  # bytes; no format takes more, so a caller need not read further
 
 
@@ -53,7 +54,7 @@ def read_page(data: bytes, name: str, address: str) -> Document | None:
     title = page.title or title_from_name(named) or path.stem
     url = next((url for url in (page.url, address) if url.startswith(("http://", "https://"))), "")
     file = address if address.startswith("file:") else ""
-    paragraphs = tuple(_paragraphs(page, format_of(name) == Format.MARKDOWN))
+    paragraphs = tuple(_paragraphs(page, format_of(name)))
     return Document(name, title, paragraphs, url, page.aliases, file, has_path=True)
 
 
@@ -91,13 +92,20 @@ def read_draft(data: bytes, name: str) -> tuple[Draft, bool]:
     return page, belongs and not stays_out(text)
 
 
-def _paragraphs(page: Draft, has_slugs: bool) -> Iterator[Paragraph]:
+def _paragraphs(page: Draft, kind: Format) -> Iterator[Paragraph]:
     anchor, slugs = "", Counter[str]()
     for headings, block in page.walk():
         if not block.level:
+            if kind in (Format.MARKDOWN, Format.HTML) and _is_bare_lead_in(block):
+                continue
             yield Paragraph(block.text, headings, tuple(block.links), anchor=block.anchor or anchor)
-        elif has_slugs:
+        elif kind == Format.MARKDOWN:
             slug = slug_of(block.text)
             anchor = block.anchor or (f"{slug}-{slugs[slug]}" if slugs[slug] else slug)
             anchor = anchor if headings else ""
             slugs[slug] += not block.anchor
+
+
+def _is_bare_lead_in(block: Block) -> bool:
+    """Without the code or the picture below it, "For example:" makes no passage."""
+    return block.text.endswith(":") and len(block.text) <= LONGEST_LEAD_IN and not block.links

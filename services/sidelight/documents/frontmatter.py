@@ -1,21 +1,20 @@
 """The properties at the top of a page: YAML between `---` lines, or TOML between `+++` lines."""
 
-import tomllib
+import re
 from typing import Any
 
-import regex
 import yaml
 
 from sidelight.documents.memo import Memo
 
-FRONT_MATTER = regex.compile(
+FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+[\r\n]++([ \t]*+[\w\"'#{].{0,100000}?[\r\n])??(?:\1|\.\.\.)[ \t]*+"
     r"(?=[\r\n]|\Z)",
-    regex.DOTALL,
+    re.DOTALL,
 )
 # These two ask less than the parser does, so that a slip of the pen publishes nothing.
-OPENED = regex.compile(r"(?s)\ufeff?\s*+(?:-{3,}+|\+{3,}+)(.*?)(?:[\r\n](?:---|\+\+\+)|\Z)")
-REFUSAL = regex.compile(
+OPENED = re.compile(r"(?s)\ufeff?\s*+(?:-{3,}+|\+{3,}+)(.*?)(?:[\r\n](?:---|\+\+\+)|\Z)")
+REFUSAL = re.compile(
     r"(?im)(?:^|[\r{,])[ \t\xa0]*+[\"']?sidelight[\"']?\s*+[:=](?:[\s\"'\[-]|!!\w+|#.*)*+"
     r"(?:false|no?|off|0)\b"
 )
@@ -56,6 +55,8 @@ def _properties(fence: str, text: str) -> object:
     """Half-typed properties are none, not an error."""
     try:
         if fence == "+++":
+            import tomllib  # few pages need it
+
             return tomllib.loads(text)
         return yaml.load(text, yaml.BaseLoader) or {}  # plain strings only
     except (yaml.YAMLError, ValueError, RecursionError):

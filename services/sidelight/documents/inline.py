@@ -1,25 +1,29 @@
 """A Markdown parser that knows wikilinks and plugins, and notes where inline text came from."""
 
+import re
 from types import SimpleNamespace
 
-import regex
 from markdown_it import MarkdownIt, helpers
 from markdown_it.parser_inline import RuleFuncInlineType
 from markdown_it.rules_inline import StateInline, backtick, entity, escape, image, link
 
 from sidelight.documents.block_plugins import add_block_rules
 from sidelight.documents.inline_plugins import parse_destination, plugin_rule
+from sidelight.errors import TooLargeError
 
-PLAIN = regex.compile(r"(?:[^\n\\`*_~\[\]!<&%|{$^=:]++|=(?!=)|:(?![:a-z]))++")
-WIKILINK = regex.compile(r"(!?)\[\[([^\[\]|\n]{1,500}?)(?:\\?\|([^\[\]\n]{0,500}))?\]\]")
+MOST_TOKENS = 500_000  # in a paragraph, for each takes most of a kilobyte
+PLAIN = re.compile(r"(?:[^\n\\`*_~\[\]!<&%|{$^=:]++|=(?!=)|:(?![:a-z]))++")
+WIKILINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500}?)(?:\\?\|([^\[\]\n]{0,500}))?\]\]")
 # The parser would follow a run of open brackets a hundred deep, from each of them.
 LABEL_PART = r"[^\[\]\\`]++|\\.|`[^`]{0,200}+`|`"
-LABEL = regex.compile(
+LABEL = re.compile(
     rf"(?s)!?\[(?:{LABEL_PART}|\[(?:{LABEL_PART}|\[(?:{LABEL_PART})*+\])*+\]){{0,200}}+\]"
 )
 
 
 def _push_text(state: StateInline, start: int, end: int) -> None:
+    if len(state.tokens) > MOST_TOKENS:
+        raise TooLargeError(f"one paragraph has more than {MOST_TOKENS:,} pieces of markup")
     token = state.push("text", "", 0)
     token.content, token.meta = state.src[start:end], {"span": (start, end)}
 

@@ -35,13 +35,13 @@ def read_pdf(data: bytes) -> Draft:
     words = {word for line in lines for word in WORD.findall(line.text.lower())}
     if not words:
         raise BadInputError("this PDF has no text; if it is a scan, run OCR on it first")
-    paragraphs = [(each[0], _joined(each, words)) for each in _paragraphs(lines)]
-    looks = [_heading_look(first, text, body) for first, text in paragraphs]
+    paragraphs = [(each, _joined(each, words)) for each in _paragraphs(lines)]
+    looks = [_heading_look(each, text, body) for each, text in paragraphs]
     ranks = sorted(set(filter(None, looks)), reverse=True)
     has_title = bool(ranks) and looks.count(ranks[0]) == 1
     levels = {look: min(level, 6) for level, look in enumerate(ranks, 1)}
     flow, title, was_item = Flow(), "", False
-    for (first, text), look in zip(paragraphs, looks, strict=True):
+    for ((first, *_), text), look in zip(paragraphs, looks, strict=True):
         flow.anchor = f"page={first.page}"
         bullet = BULLET.match(text)
         is_item = bool(bullet or NUMBERED.match(text))
@@ -105,16 +105,16 @@ def _parts(above: Line, line: Line, leading: float, width: float, is_first: bool
     if above.text.endswith(BROKEN_WORD) and line.text[0].islower():
         return False
     has_ended, step = bool(SENTENCE_END.search(above.text)), above.base - line.base
-    is_open = not has_ended and line.text[0].islower()
+    is_open = not (has_ended or above.is_bold) and line.text[0].islower()
     if abs(above.size - line.size) > (0.15 if is_open else 0.08) * line.size:
         return True
     if BULLET.match(line.text) and (has_ended or line.text[0] != "–"):
         return True
-    if above.is_bold != line.is_bold and (is_first if above.is_bold else has_ended):
-        return True
     # The next word would have fitted on the upper line.
     word = (line.right - line.left) * len(line.text.split()[0]) / len(line.text)
     is_short = above.right - above.left + word + 2 * line.size < width
+    if above.is_bold != line.is_bold and (is_short or has_ended) and not line.text[0].islower():
+        return True
     if line.page != above.page or step < -line.size:  # the top of a page or of a column
         return (has_ended or is_short) and not line.text[0].islower()
     is_indented = line.left - above.left > 0.7 * line.size and not is_first
@@ -142,10 +142,12 @@ def _has_hyphen(start: str, end: str, words: set[str]) -> bool:
     )
 
 
-def _heading_look(first: Line, text: str, body: float) -> tuple[float, int] | None:
+def _heading_look(lines: Sequence[Line], text: str, body: float) -> tuple[float, int] | None:
     """What sets a heading apart, such that a higher one sorts later; or None for other text."""
-    stands_out = first.size >= body * LARGER or (first.is_bold and first.size >= body - 0.5)
-    if not stands_out or len(text) > LONGEST_HEADING or text[-1] in ".,;:" or not WORD.search(text):
+    size = lines[0].size
+    is_bold = all(line.is_bold for line in lines) and size >= body - 0.5 and text[-1] not in ".:"
+    is_label = len(text) <= LONGEST_HEADING and text[-1] not in ",;" and WORD.search(text)
+    if not (is_label and (is_bold or size >= body * LARGER)):
         return None
     number = SECTION_NUMBER.match(text)
-    return first.size, -number[0].strip(". ").count(".") if number else 0
+    return size, -number[0].strip(". ").count(".") if number else 0

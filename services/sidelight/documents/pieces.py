@@ -13,7 +13,7 @@ BETWEEN_BLOCKS = re.compile(r"\n[ \t]*\r?\n(?=[^\s|*+\d-]|\d+[^\d.)]|\*[^\s])")
 # Text with no empty line for a long way is split between its lines.
 BETWEEN_LINES = re.compile(r"\n(?=[^\s|=-]|- )")
 LONGEST_SEARCH = 6 * STRETCH
-OUTLAST_AN_EMPTY_LINE = ("```", "~~~", "<", "%%", "{", "$$")
+OUTLAST_AN_EMPTY_LINE = ("```", "~~~", "<", "%%", "{%", "{::", "{/*", "$$")
 BLOCK_PARSER = make_parser().disable("inline")
 
 

@@ -113,8 +113,12 @@ class _Reader:
         for child in element:
             self.read(child, inner)
             flow.write(child.tail or "", inner.to, inner.is_code)
-        if tag in ("dt", "summary") or "admonition-title" in classes_of(element):
-            flow.join_line()
+        if tag == "dt" and text_of(element)[-1:] not in ":?.":
+            flow.join(Gap.NONE)
+            flow.write(":")
+            flow.join(Gap.WORD if _is_term(element) else Gap.LINE)
+        elif tag in ("dt", "summary") or "admonition-title" in classes_of(element):
+            flow.join()
         elif tag == "dl" and inner.term_level > place.term_level:
             flow.anchor = anchor
             flow.heading("", inner.term_level)
@@ -141,7 +145,7 @@ class _Reader:
             if previous is None or previous.tag != tag or (previous.tail or "").strip():
                 flow.open_list()
             else:
-                flow.join_line()
+                flow.join()
             return Gap.BLOCK, replace(place, gap=Gap.LINE)
         if tag in ("td", "th") and place.gap < Gap.BLOCK:
             flow.gap(Gap.CELL)
@@ -156,8 +160,8 @@ class _Reader:
             title = regex.sub(r" \([^()]*\)$", "", title) if "new" in classes else title
             return NOWHERE if regex.match(r"[\w ]+:\S", title) else (title, Target.NOTE)
         # Sphinx: a term or a function is a thing of its own, and not the page that lists it.
-        if "reference" in classes and regex.match(r"term-\p{L}", fragment):
-            return fragment.removeprefix("term-").replace("-", " "), Target.NOTE
+        if "reference" in classes and (term := regex.fullmatch(r"term-(\p{L}.*)", fragment)):
+            return term[1].replace("-", " "), Target.NOTE
         if "reference" in classes and fragment and fragment == title:
             return title, Target.ENTITY
         path, kind = of_address(href, self._folder)

@@ -16,7 +16,7 @@ FILLER = "Filler\ufdd0."
 
 
 def read_wikitext(text: str) -> Draft:
-    text = HEADING.sub(rf"\g<0>\n\n{FILLER}\n", text.replace("\r\n", "\n"))
+    text = HEADING.sub(rf"\g<0>\n\n{FILLER}\n", regex.sub(r"\r\n?", "\n", text))
     flow = Flow()
     for paragraph in read_paragraphs(text, PageNames(Site())):
         if paragraph.text == FILLER:
