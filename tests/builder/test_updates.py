@@ -268,5 +268,7 @@ def test_a_build_waits_for_another_even_one_that_fails_and_removes_the_folder(no
 
 
 def test_opening_an_index_imports_no_reader():
-    code = "import sys, sidelight.index.folder; sys.exit('smart_open' in sys.modules)"
+    code = (
+        "import sys, sidelight.index.folder; sys.exit('sidelight.documents.formats' in sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)

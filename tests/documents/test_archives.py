@@ -98,3 +98,11 @@ def test_a_bomb_inside_an_archive_is_refused(tmp_path):
     inner = gzip.compress(b"a" * 10_000_000) * 50
     with pytest.raises(BadInputError, match="expands more than"):
         read(pack(tmp_path / "a.zip", {"a.md": b"Text.", "b.md.gz": inner}))
+
+
+def test_an_oversized_tar_header_is_refused(tmp_path):
+    header = tarfile.TarInfo("x")
+    header.type, header.size = tarfile.XHDTYPE, 102_400
+    (tmp_path / "a.tar").write_bytes(header.tobuf(tarfile.GNU_FORMAT) + b"1" * header.size)
+    with pytest.raises(BadInputError, match="header is larger"):
+        read(tmp_path / "a.tar")

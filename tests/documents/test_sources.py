@@ -53,6 +53,7 @@ def test_both_shapes_of_json_lines_are_read(write_notes):
     ("name", "data"),
     [
         ("a.jsonl.gz", gzip.compress(LINES.encode())),
+        ("a.ndjson", LINES.encode("cp1252")),
         ("A.JSONL.BZ2", bz2.compress(LINES.encode("utf-16"))),
         ("a.jsonl", ("\n" + LINES.replace("\n", "\r\n\r\n")).encode("utf-8-sig")),
     ],
@@ -79,7 +80,7 @@ def test_a_truncated_archive_is_an_error_and_not_a_smaller_collection(tmp_path):
         (b'{"id": "b"}', "needs"),
         (b'{"id": "w1", "text": "x"}', "also on line 1"),
         (b'{"id": "b", "paragraphs": [{"text": "x", "links": [[0, 9, "E"]]}]}', "offsets"),
-        (b'{"id": "b", "text": "caf\xe9"}', "UTF-8"),
+        (b'{"id": "b", "text": "caf\xe9 caf\xc3\xa9"}', "UTF-8"),
     ],
 )
 def test_a_broken_line_is_named_by_file_and_number(write_notes, line, cause):

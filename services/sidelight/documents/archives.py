@@ -20,6 +20,8 @@ from sidelight.errors import BadInputError, TooLargeError
 MOST_MEMBERS = 2_000_000
 MOST_RULES = 4 * LARGEST_RULES  # bytes, in all of an archive's ignore files
 LONGEST_NAME = 4096
+EXTENDED = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
+LARGEST_HEADER = 32_000  # before Python 3.11.10, tarfile parses one in quadratic time
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,13 @@ def _zip_members(file: File, unpacking: Unpacking) -> Iterator[Member]:
 
 
 class _Header(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, *block: Any, **more: Any) -> Self:
+        header = super().frombuf(*block, **more)
+        if header.type in EXTENDED and header.size > LARGEST_HEADER:
+            raise ValueError(f"a header is larger than {LARGEST_HEADER:,} bytes")
+        return header
+
     @classmethod
     def fromtarfile(cls, archive: Any) -> Self:
         """tarfile takes a missing or broken header for the end of the archive."""

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from smart_open.compression import compression_wrapper
-
 from sidelight.errors import BadInputError, SidelightError, TooLargeError
 
 COMPRESSIONS = (".zst", ".gz", ".bz2", ".xz")
@@ -59,12 +57,14 @@ class Unpacking:
 
     def inside(self, stream: IO[bytes], name: str, label: str) -> io.BufferedReader:
         if compression := split_compression(name)[1]:
+            from smart_open.compression import compression_wrapper  # it loads an HTTP client too
+
             return _buffered(compression_wrapper(stream, "rb", compression), label, self.count)
         return _buffered(stream, label, int)
 
     def count(self, size: int) -> None:
         self.unpacked += size
-        if self.unpacked > ANY_EXPANSION + MOST_EXPANSION * self.packed:
+        if self.unpacked > max(ANY_EXPANSION, MOST_EXPANSION * self.packed):
             raise TooLargeError(f"{self.label}: expands more than {MOST_EXPANSION} times")
 
     def _count_packed(self, size: int) -> None:

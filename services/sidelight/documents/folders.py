@@ -18,7 +18,7 @@ DEEPEST_FOLDER = 64
 def find_files(sources: Sequence[Source], exclude: Sequence[str], reading: Reading) -> list[File]:
     """In a fixed order. A file that two sources hold counts for the first."""
     found: dict[str, File] = {}
-    root = os.path.commonpath([source.path.parent for source in sources] or ["/"])
+    root = os.path.commonpath([source.path.parent for source in sources] or [Path("/")])
     for source in sources:
         if len(sources) > 1 and _is_excluded(source.path, exclude, root):  # as in `build *`
             reading.hidden.add(str(source.path))

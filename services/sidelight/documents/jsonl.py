@@ -82,9 +82,12 @@ def _document(line: _Line, place: str) -> Document:
 
 def _decode(decoder: msgspec.json.Decoder[Record], line: str, place: str) -> Record:
     try:
-        return decoder.decode(line)
+        with suppress(UnicodeError):
+            return decoder.decode(line)
+        # A line that is partly UTF-8 is damaged, and fails here.
+        return decoder.decode(line.encode("ascii", "surrogateescape").decode("cp1252"))
     except UnicodeError:
-        raise BadInputError(f"{place}: not UTF-8 or UTF-16 text") from None
+        raise BadInputError(f"{place}: not UTF-8, UTF-16 or Windows-1252 text") from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInputError(f"{place}: {error}") from None
 

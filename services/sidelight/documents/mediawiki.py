@@ -13,7 +13,6 @@ from sidelight.documents.redirects import Redirects
 from sidelight.documents.spool import pack
 from sidelight.documents.wikitags import without_tags
 from sidelight.documents.wikitext import read_paragraphs
-from sidelight.errors import BadInputError
 
 BATCH = 400_000  # characters: enough that sending them to a worker costs little beside parsing
 REDIRECT = regex.compile(r"(?i)\s*+#redirect\s*+:?\s*+\[\[([^\[\]|]++)")
@@ -62,7 +61,7 @@ def parse_batch(batch: Batch) -> list[bytes | str | None]:
 def _parse(title: str, text: str, batch: Batch) -> bytes | str:
     try:
         paragraphs = read_paragraphs(text, batch.names)
-    except BadInputError as error:  # one vandal's page must not cost the whole wiki
+    except Exception as error:  # one vandal's page must not cost the whole wiki
         return f"{batch.label}, page {title!r}: {error}"
     if not paragraphs:
         return f"{batch.label}, page {title!r}: no text"
