@@ -4,8 +4,6 @@ import regex
 
 from sidelight.documents.draft import HeadingPath
 
-TEXT_FRAGMENT = ":~:text="  # an anchor for a heading that has no id: a browser finds its words
-
 Headings = tuple[tuple[int, str], ...]  # each with its level
 
 

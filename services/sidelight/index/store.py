@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 import msgspec
 
-from sidelight.documents.headings import TEXT_FRAGMENT, slug_of
+from sidelight.documents.headings import slug_of
 from sidelight.documents.model import Document, Paragraph
+from sidelight.documents.quoting import DIRECTIVE, at_words
 from sidelight.index.strings import Strings
 from sidelight.index.table import ABSENT, Table
 from sidelight.index.types import Ints
@@ -63,7 +64,6 @@ def address_of(
     if not anchor and paragraph.headings and not document.has_path:  # a page's reader knows best
         heading = paragraph.headings[-1]
         anchor = heading.replace(" ", "_") if "/wiki/" in address else slug_of(heading)
-    fragment = quote(anchor, safe="/:=")
-    if anchor.startswith(TEXT_FRAGMENT):  # in which a hyphen has a meaning
-        fragment = fragment.replace("-", "%2D")
-    return f"{address}#{fragment}" if fragment else address
+    if anchor.startswith(DIRECTIVE):
+        return at_words(address, anchor.removeprefix(DIRECTIVE))
+    return f"{address}#{quote(anchor, safe='/:=')}" if anchor else address
