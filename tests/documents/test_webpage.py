@@ -50,9 +50,9 @@ def test_a_page_gives_its_own_title_text_and_anchor_and_nothing_of_its_site(site
     ]
 
 
-def test_a_heading_without_an_id_is_found_by_its_words():
-    page = read(f"<title>T</title><h2>Well-fed, 100%</h2>{TEXT}")
-    assert address_of(page, 0, page.paragraphs[0]).endswith("#:~:text=Well%2Dfed%2C%20100%25")
+def test_a_heading_without_an_id_gets_no_made_up_anchor():
+    page = read(f"<title>T</title><h2 id=a>A</h2><h2>B</h2>{TEXT}")
+    assert address_of(page, 0, page.paragraphs[0]) == "file:///m.html"
 
 
 def test_a_section_named_like_a_menu_is_kept():

@@ -16,7 +16,6 @@ from sidelight.documents.frontmatter import read_front_matter, strings_in
 from sidelight.documents.furniture import HEADINGS, classes_of, select, text_of
 from sidelight.documents.memo import Memo
 from sidelight.documents.model import Target
-from sidelight.documents.quoting import DIRECTIVE
 from sidelight.documents.targets import NOWHERE, Destination, of_address
 from sidelight.errors import TooLargeError
 
@@ -101,7 +100,7 @@ class _Reader:
         flow, tag, anchor = self.flow, element.tag, self.flow.anchor
         if tag in HEADINGS:
             if text := text_of(element):
-                flow.anchor = _anchor(element) or DIRECTIVE + text  # a browser finds the words
+                flow.anchor = _anchor(element)
                 flow.heading(text, int(tag[1]))
             return
         if tag == "br":  # two in a row end a paragraph

@@ -8,7 +8,6 @@ import msgspec
 
 from sidelight.documents.headings import slug_of
 from sidelight.documents.model import Document, Paragraph
-from sidelight.documents.quoting import DIRECTIVE, at_words
 from sidelight.index.strings import Strings
 from sidelight.index.table import ABSENT, Table
 from sidelight.index.types import Ints
@@ -64,6 +63,4 @@ def address_of(
     if not anchor and paragraph.headings and not document.has_path:  # a page's reader knows best
         heading = paragraph.headings[-1]
         anchor = heading.replace(" ", "_") if "/wiki/" in address else slug_of(heading)
-    if anchor.startswith(DIRECTIVE):
-        return at_words(address, anchor.removeprefix(DIRECTIVE))
     return f"{address}#{quote(anchor, safe='/:=')}" if anchor else address
