@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from sidelight.builder.corpus import read_corpus
+from sidelight.builder.keyphrases.mining import with_key_phrases
 from sidelight.candidates.build import build_graph
 from sidelight.documents.model import Document
 from sidelight.index.folder import PartEntry
@@ -32,6 +33,9 @@ def derive(
     corpus = read_corpus(documents, language)
     if not len(corpus.vocabulary):
         return None
+    links = len(corpus.links.entity)  # the collection's own
+    progress("Mining key phrases")
+    corpus = with_key_phrases(corpus)
     parts = {
         "documents": writer.add("documents", flatten(corpus.store)),
         "entities": writer.add("entities", flatten(corpus.entities)),
@@ -44,5 +48,5 @@ def derive(
     parts["graph"] = writer.add("graph", flatten(build_graph(corpus, mentions)))
     progress("Indexing passages")
     parts["postings"] = writer.add("postings", flatten(build_postings(corpus)))
-    counts = len(corpus.store), len(corpus.tokens), len(corpus.links.entity), len(corpus.entities)
+    counts = len(corpus.store), len(corpus.tokens), links, len(corpus.entities)
     return Derived(parts, *counts, corpus.language.name)

@@ -1,0 +1,1 @@
+"""Key phrases mined from the text, whose mentions stand in for links where those are few."""
