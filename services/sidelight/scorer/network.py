@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, silu
+from torch.nn.functional import silu
 
 from sidelight.runtime.networks import Standardise
 
@@ -20,17 +20,15 @@ class TopicNetwork(nn.Module):
         self.field = nn.Linear(width // 2, width // 2)
         self.compare = nn.Linear(width // 2, width // 2)
         self.second_opinion = nn.Linear(width // 2, 1)
-        # For one draft, calling each layer as a module would take a fifth of the time.
-        linears = (layer for layer in self.modules() if isinstance(layer, nn.Linear))
-        self._layers = [(layer.weight, layer.bias) for layer in linears]
 
     def forward(self, features: Tensor, present: Tensor) -> Tensor:
         """[drafts, candidates, features] and a mask [drafts, candidates] give logits like it."""
-        wide, narrow, first_opinion, field, compare, second_opinion = self._layers
-        rows, shape = self.standardise.forward(features).flatten(0, 1), (*present.shape, -1)
-        encoded = silu(linear(silu(linear(rows, *wide)), *narrow))
-        first = linear(encoded, *first_opinion).view_as(present)
+        # For one draft, views and the hooks around each layer's `forward` are much of the time.
+        encoded, shape = self.standardise.forward(features).flatten(0, 1), (*present.shape, -1)
+        for layer in self.encode:
+            encoded = layer.forward(encoded)
+        first = self.first_opinion.forward(encoded).view_as(present)
         attention = torch.where(present, first, -1e4).softmax(-1)
-        strongest = linear(attention.unsqueeze(1).bmm(encoded.view(shape)), *field)
-        compared = silu(linear(encoded, *compare).view(shape) + strongest)
-        return first + linear(compared.flatten(0, 1), *second_opinion).view_as(present)
+        field = self.field.forward(attention.unsqueeze(1).bmm(encoded.view(shape)))
+        compared = silu(self.compare.forward(encoded).view(shape) + field)
+        return first + self.second_opinion.forward(compared.flatten(0, 1)).view_as(present)
