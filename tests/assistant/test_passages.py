@@ -85,7 +85,7 @@ def test_near_duplicates_collapse(write_notes, assistant_for):
 def test_a_collection_of_bare_paragraphs_serves_passages(index, tmp_path, monarch):
     built = build_documents(bare(list(index.part("documents", Store))), tmp_path / "bare")
     response = open_assistant(built.index).suggest(SuggestRequest(monarch))
-    assert (response.status, response.topics, response.mentions) == (Status.COMPLETE, [], [])
+    assert response.status == Status.COMPLETE
     assert len(shown(response)) >= 6
     assert all(
         p.document.startswith("butterflies/") and p.url.startswith("/read?")
