@@ -40,7 +40,12 @@ def server(index, tls, tmp_path_factory):
     pem = tls.authority.with_name("server.pem")
     limits = {"max_streams": 8, "max_edit_rate": 5, "allow_origin": "https://docs.example"}
     process = Server(
-        tmp_path_factory.mktemp("guarded"), secret=SECRET, tls_cert=pem, tls_key=pem, **limits
+        tmp_path_factory.mktemp("guarded"),
+        index=index.folder,
+        secret=SECRET,
+        tls_cert=pem,
+        tls_key=pem,
+        **limits,
     )
     try:
         yield process.wait_until_ready()

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import resource
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from sidelight.runtime.metrics import INDEX_FAILING
 
 POLL = 0.25  # seconds; a shared volume reports no changes
 RETRY = 30.0  # seconds before a version that would not load is tried again
+OPEN_FILES = 10_240  # the most that macOS allows
 
 Loaded = TypeVar("Loaded")
 Answer = TypeVar("Answer")
@@ -42,6 +44,7 @@ class Versions(Generic[Loaded]):
 
     def start(self, index: Index) -> None:
         """Raises if this first version does not load. Later ones load on a thread."""
+        _allow_open_files()
         self.current = self._held[index.version] = self._load(index)
         self.version, self._folder = index.version, index.folder
         self._follower.start()
@@ -158,6 +161,14 @@ class VersionService:
     def load(self, request: LoadRequest) -> LoadResponse:
         self.versions.find(request.version)
         return LoadResponse()
+
+
+def _allow_open_files() -> None:
+    """Each mapped array keeps one open, so that two versions pass macOS's default of 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if 0 <= soft < most:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 def _collect() -> None:
