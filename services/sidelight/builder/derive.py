@@ -1,7 +1,8 @@
 """Derives each stage's part of the index from a collection's documents."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from tempfile import TemporaryFile
 
 from sidelight.builder.corpus import read_corpus
 from sidelight.builder.keyphrases.mining import with_key_phrases
@@ -9,11 +10,13 @@ from sidelight.candidates.build import build_graph
 from sidelight.documents.model import Document
 from sidelight.index.folder import PartEntry
 from sidelight.index.parts import flatten
+from sidelight.index.strings import Strings
 from sidelight.index.writer import Writer
 from sidelight.linker.build import build_phrases
 from sidelight.passages.build import build_postings
 
 Progress = Callable[[str], None]
+NOTHING = Strings.of([])  # in place of what no later step reads, to free its memory
 
 
 @dataclass(frozen=True)
@@ -30,23 +33,31 @@ def derive(
     documents: Iterable[Document], writer: Writer, progress: Progress, language: str = ""
 ) -> Derived | None:
     """None if no document has a word."""
-    corpus = read_corpus(documents, language)
-    if not len(corpus.vocabulary):
+    with TemporaryFile(dir=writer.folder) as spool:
+        corpus = read_corpus(documents, spool, language)
+    if not corpus.forms.term.any():
         return None
     links = len(corpus.links.entity)  # the collection's own
     progress("Mining key phrases")
     corpus = with_key_phrases(corpus)
-    parts = {
-        "documents": writer.add("documents", flatten(corpus.store)),
-        "entities": writer.add("entities", flatten(corpus.entities)),
-    }
+    counts = len(corpus.store), len(corpus.tokens), links, len(corpus.entities)
+    parts = {}
+
+    def add(name: str, part: object) -> None:
+        parts[name] = writer.add(name, flatten(part))
+
+    add("documents", corpus.store)
+    add("entities", corpus.entities)
+    corpus = replace(corpus, store=replace(corpus.store, paragraphs=NOTHING))
     progress("Learning phrases")
     phrases, mentions = build_phrases(corpus)
-    parts["phrases"] = writer.add("phrases", flatten(phrases))
+    add("phrases", phrases)
     del phrases
+    terms = corpus.terms()
+    corpus = replace(corpus, tokens=NOTHING)
     progress("Relating documents and entities")
-    parts["graph"] = writer.add("graph", flatten(build_graph(corpus, mentions)))
+    add("graph", build_graph(corpus, terms, mentions))
+    del mentions
     progress("Indexing passages")
-    parts["postings"] = writer.add("postings", flatten(build_postings(corpus)))
-    counts = len(corpus.store), len(corpus.tokens), links, len(corpus.entities)
+    add("postings", build_postings(corpus, terms))
     return Derived(parts, *counts, corpus.language.name)

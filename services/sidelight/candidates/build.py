@@ -1,12 +1,13 @@
 """Builds the graph: TF-IDF fields, embeddings, and the matrices of links and mentions."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
+from sidelight.candidates.embeddings import embed
 from sidelight.candidates.graph import (
     EARLY,
     LATE,
@@ -17,84 +18,95 @@ from sidelight.candidates.graph import (
     bigrams,
     idf,
 )
+from sidelight.candidates.recall import build_recall
 from sidelight.documents.words import Keys, keys_of
-from sidelight.index.arrays import unit
-from sidelight.index.corpus import OPENING_CHARACTERS, Corpus
-from sidelight.index.rows import Lists, Rows, count_pairs, starts_of, unit_rows
+from sidelight.index.corpus import OPENING_CHARACTERS, Corpus, Terms
+from sidelight.index.matrices import (
+    count_items,
+    count_pairs,
+    holders_of,
+    ranked,
+    rows_at,
+    tf_idf,
+    transposed,
+    unit_rows,
+)
+from sidelight.index.rows import Lists, Rows, starts_of
 from sidelight.index.strings import Strings
 from sidelight.index.table import Table
-from sidelight.index.types import Array, Floats, Ints
 
-DIMENSIONS = 96
 LARGE = 5000  # documents, from which an entity that one or two of them link is noise
 TITLE_WEIGHT = 2
 
 
-def build_graph(corpus: Corpus, paragraph_mentions: Any) -> Graph:
-    store, terms, documents = corpus.store, corpus.paragraph_terms, len(corpus.store)
-    paragraphs, vocabulary = len(terms), len(corpus.vocabulary)
-    to_document = count_pairs(store.document_of, np.arange(paragraphs), (documents, paragraphs))
-    paragraph_terms = count_pairs(terms.owners(), terms.items, (paragraphs, vocabulary))
-    text = _tf_idf(to_document @ paragraph_terms + _title_and_heading_terms(corpus, to_document))
-    term_vectors, document_vectors = _embeddings(text)
+def build_graph(corpus: Corpus, terms: Terms, paragraph_mentions: Any) -> Graph:
+    """What takes most memory to make comes first, while the least is held."""
+    store, documents, vocabulary = corpus.store, len(corpus.store), len(terms.vocabulary)
+    paragraphs = len(terms.paragraphs)
+    numbers = np.arange(paragraphs, dtype=np.int32)
+    to_document = count_pairs(store.document_of, numbers, (documents, paragraphs))
+    body = Lists(terms.paragraphs.starts[store.first_paragraph], terms.paragraphs.items)
+    opening = _leading_field(terms.vocabulary, body, OPENING_TERMS)
+    paragraph_links, links = _links(corpus, terms, paragraph_mentions, to_document)
+    has_links = np.diff(paragraph_links.indptr) > 0
+    paragraph_text = transposed(_tf_idf(count_items(terms.paragraphs, vocabulary, kept=has_links)))
 
-    paragraph_links, links = _links(corpus, paragraph_mentions, to_document)
-    has_links = sparse.diags_array((paragraph_links.sum(axis=1) > 0).astype(np.float32))
+    by_document = _tf_idf(count_items(body, vocabulary, _title_and_heading_terms(corpus, terms)))
+    text = transposed(by_document)
+    term_vectors, document_vectors = embed(by_document, text)
+    del by_document
+
     mentions = to_document @ paragraph_mentions
-    linked = (links > 0).astype(np.float32)
-    body = Lists(terms.starts[store.first_paragraph], terms.items)
-    name_terms, owners = corpus.label_terms.positions(corpus.names.label[: len(corpus.entities)])
+    linkers = ranked(Rows.of(unit_rows((links > 0).astype(np.float32)).T))
+    linking, least_linkers = linkers.sizes(), 3 if documents >= LARGE else 0
     headings, heading_texts = _headings(corpus)
-    vocabulary_table = Table.of(corpus.vocabulary)
+    vocabulary_table = Table.of(terms.vocabulary)
     return Graph(
-        text=Field(vocabulary_table, _by_column(text)),
-        opening=_leading_field(corpus.vocabulary, body, OPENING_TERMS),
-        sentence=_leading_field(corpus.vocabulary, body, SENTENCE_TERMS),
-        paragraph_text=Field(vocabulary_table, _by_column(_tf_idf(has_links @ paragraph_terms))),
-        term_vectors=term_vectors.astype(np.float16),
+        text=_field(vocabulary_table, text),
+        opening=opening,
+        sentence=_leading_field(terms.vocabulary, body, SENTENCE_TERMS),
+        paragraph_text=_field(vocabulary_table, paragraph_text),
+        term_vectors=term_vectors,
         document_vectors=document_vectors,
+        recall=build_recall(document_vectors),
         document_terms=body.sizes().astype(np.float32),
         links=Rows.of(links),
-        linkers=Rows.of(unit_rows(linked).T),
+        linkers=linkers,
+        topic_worth=((linking >= least_linkers) / (linking + 3) ** 0.25).astype(np.float32),
         late_linkers=np.asarray((links == LATE).sum(axis=0), np.float32),
+        mentioners=ranked(transposed(_tf_idf(Rows.of(mentions.copy())))),
         mentions=Rows.of(mentions),
-        mentioners=Rows.of(_tf_idf(mentions).T),
         paragraph_links=Rows.of(paragraph_links > 0),
         paragraph_mentioners=Rows.of((paragraph_mentions > 0).T),
-        name_terms=Lists(
-            starts_of(np.bincount(owners, minlength=len(corpus.entities))),
-            corpus.label_terms.items[name_terms],
-        ),
+        name_terms=rows_at(terms.labels, corpus.names.label[: len(corpus.entities)]),
         headings=headings,
         heading_uses=np.bincount(headings.items, minlength=headings.width).astype(np.float32),
         heading_texts=Strings.of(heading_texts),
         heading_numbers=Table.of(keys_of([corpus.language.fold(text) for text in heading_texts])),
-        least_linkers=3 if documents >= LARGE else 0,
+        least_linkers=least_linkers,
     )
 
 
-def _by_column(matrix: Any) -> Rows:
+def _field(terms: Table, rows: Rows) -> Field:
     """With a spare row, so that even an empty vocabulary has a row 0 to look at."""
-    rows = Rows.of(matrix.T)
-    return Rows(np.append(rows.starts, rows.starts[-1]), rows.items, rows.values, rows.width)
+    return Field(terms, replace(ranked(rows), starts=np.append(rows.starts, rows.starts[-1])))
 
 
-def _title_and_heading_terms(corpus: Corpus, to_document: Any) -> Any:
-    labels, headings, documents = corpus.label_terms, corpus.headings, len(corpus.store)
-    terms = count_pairs(labels.owners(), labels.items, (len(labels), len(corpus.vocabulary)))
-    used = to_document @ count_pairs(
-        headings.owners(), headings.items, (len(headings), len(labels))
-    )
-    titles = count_pairs(np.arange(documents), corpus.titles, (documents, len(labels)))
-    return ((used > 0).astype(np.float32) + TITLE_WEIGHT * titles) @ terms
+def _title_and_heading_terms(corpus: Corpus, terms: Terms) -> Lists:
+    """Of each document. A heading counts once, however many paragraphs it stands over."""
+    headings = Lists(corpus.headings.starts[corpus.store.first_paragraph], corpus.headings.items)
+    used = count_items(headings, len(terms.labels))
+    return terms.of_labels(used, *[corpus.titles] * TITLE_WEIGHT)
 
 
-def _links(corpus: Corpus, paragraph_mentions: Any, to_document: Any) -> tuple[Any, Any]:
+def _links(
+    corpus: Corpus, terms: Terms, paragraph_mentions: Any, to_document: Any
+) -> tuple[Any, Any]:
     """Paragraphs × entities, and documents × entities. Where links are few, mentions stand in."""
     paragraph, entity, offset = corpus.links.paragraph, corpus.links.entity, corpus.links.offset
     if len(entity) < 4 * len(corpus.store):
         paragraph, entity = paragraph_mentions.nonzero()
-        holder, starts = corpus.store.document_of[paragraph], corpus.paragraph_terms.starts
+        holder, starts = corpus.store.document_of[paragraph], terms.paragraphs.starts
         terms_before = starts[paragraph] - starts[corpus.store.first_paragraph[holder]]
         offset = terms_before * OPENING_CHARACTERS // OPENING_TERMS
     early = offset < OPENING_CHARACTERS
@@ -104,33 +116,26 @@ def _links(corpus: Corpus, paragraph_mentions: Any, to_document: Any) -> tuple[A
     return linked, LATE * anywhere.astype(np.int8) - (LATE - EARLY) * in_opening.astype(np.int8)
 
 
-def _tf_idf(counts: Any) -> Any:
-    weights = sparse.csr_array(counts, dtype=np.float32, copy=True)
-    weights.eliminate_zeros()
-    holders = np.bincount(weights.indices, minlength=weights.shape[1])
-    weights.data = np.log2(1 + weights.data) * idf(holders, weights.shape[0])[weights.indices]
-    return unit_rows(weights)
+def _tf_idf(counts: Rows) -> Rows:
+    return tf_idf(counts, idf(holders_of(counts, counts.width), len(counts)))
 
 
 def _leading_field(vocabulary: Keys, body: Lists, length: int) -> Field:
+    """Over each document's first terms, and their bigrams."""
     sizes = np.minimum(body.sizes(), length)
-    owners = np.repeat(np.arange(len(body)), sizes)
-    places = np.arange(len(owners)) + (body.starts[:-1] - starts_of(sizes)[:-1])[owners]
+    starts = starts_of(sizes)
+    places = np.arange(starts[-1]) + np.repeat(body.starts[:-1] - starts[:-1], sizes)
     words = vocabulary[body.items[places]]
-    within = owners[:-1] == owners[1:]
-    keys, numbers = np.unique(np.append(words, bigrams(words)[within]), return_inverse=True)
-    counts = count_pairs(np.append(owners, owners[1:][within]), numbers, (len(body), len(keys)))
-    return Field(Table.of(keys), _by_column(_tf_idf(counts)))
-
-
-def _embeddings(text: Any) -> tuple[Array, Floats]:
-    """Latent semantic analysis: vectors for terms, and for documents as the sum of their terms."""
-    shared: Ints = np.flatnonzero(np.bincount(text.indices, minlength=text.shape[1]) > 1)
-    dimensions = max(1, min(DIMENSIONS, text.shape[0] // 4, len(shared)))
-    vectors = np.zeros((text.shape[1], dimensions), np.float32)
-    if len(shared):
-        vectors[shared] = randomized_svd(text[:, shared], dimensions, n_iter=2, random_state=0)[2].T
-    return vectors, unit(text @ vectors).astype(np.float32)
+    del places
+    ends = starts[1:][sizes > 0]
+    pairs = np.delete(bigrams(words), ends[:-1] - 1)  # none runs on into the next document
+    keys = np.concatenate([words, pairs])
+    keys.sort()
+    keys = keys[np.diff(keys, prepend=np.uint64(0)) != 0]
+    table = Table.of(keys)
+    of_words = Lists(starts, table.get(words).astype(np.int32))
+    of_pairs = Lists(starts_of(np.maximum(sizes - 1, 0)), table.get(pairs).astype(np.int32))
+    return _field(table, transposed(_tf_idf(count_items(of_words, len(keys), of_pairs))))
 
 
 def _headings(corpus: Corpus) -> tuple[Rows, list[str]]:
@@ -138,7 +143,7 @@ def _headings(corpus: Corpus) -> tuple[Rows, list[str]]:
     spellings: dict[str, Counter[int]] = defaultdict(Counter)
     for label, uses in Counter(corpus.headings.items.tolist()).items():
         spellings[corpus.language.fold(corpus.label_texts[label])][label] = uses
-    number_of = np.zeros(len(corpus.labels), np.int64)
+    number_of = np.zeros(len(corpus.label_texts), np.int64)
     for number, labels in enumerate(spellings.values()):
         number_of[list(labels)] = number
     store, paragraph, heading = (

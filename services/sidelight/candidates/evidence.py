@@ -11,13 +11,21 @@ from sidelight.candidates.graph import EARLY, LATE, Graph, idf
 from sidelight.candidates.neighbours import ROW, Neighbourhood
 from sidelight.index.arrays import among, best, columns, distinct, places_in
 from sidelight.index.entities import Entities
+from sidelight.index.rows import Cells
 from sidelight.index.table import ABSENT
 from sidelight.index.types import Array, Floats, Ints
 
 # Where candidates come from, and the share of them that each source may put forward.
 SOURCES = {"similar": 0.7, "cooccurrence": 0.12, "paragraphs": 0.12, "embedding": 0.06}
 VOTERS = 120
-PROFILE = ("text", "opening", "links")  # compared over all the documents that link an entity
+PROFILE = 3  # the first likenesses, which are compared over all the documents that link an entity
+OF_PAGE = np.array(
+    [
+        [ROW[name]]
+        for name in ("opening", "sentence", "mentions", "subject", "subject_terms", "section")
+    ]
+)
+_ZERO = np.zeros(1, np.float32)
 PARAGRAPH_KINDS = ("text", "mentions", "subject")
 
 
@@ -29,7 +37,6 @@ class Evidence:
         self._graph, self._entities, self._near, self._source = graph, entities, near, source
         order = best(trust, VOTERS)
         self.voters, self.trust = near.documents[order], trust[order]
-        self._likeness = near.likeness[:, self.voters]
 
     def candidates(self, count: int, covered: Ints, sources: Collection[str] = SOURCES) -> Ints:
         graph, near = self._graph, self._near
@@ -45,24 +52,23 @@ class Evidence:
             "embedding": (graph.links, near.documents[recalled > 0], recalled[recalled > 0] ** 4),
             "similar": (graph.links, self.voters, self.trust**1.5),
         }
-        chosen = np.empty(0, np.int64)
+        taken, shares = covered, sum(SOURCES[source] for source in sources)
         for name in (name for name in SOURCES if name in sources):
             links, rows, weights = ballots[name]
             tally = links.sum(rows, weights, binary=True)
             entities, votes = tally.numbers, tally.weights
             if name == "similar":  # a similar document is itself a topic
                 pages = self._entities.of_document[rows]
-                entities = np.append(entities, pages[pages != ABSENT])
-                votes = np.append(votes, 3 * weights[pages != ABSENT])
-            linking = graph.linkers.sizes(entities).astype(np.float32)
-            wanted = int(count * SOURCES[name] / sum(SOURCES[source] for source in sources))
-            worth = votes * (linking >= graph.least_linkers) / np.sqrt(np.sqrt(linking + 3))
-            worth[among(entities, np.append(covered, chosen))] = 0
-            leaders = entities[best(worth, wanted * 3 // 2)]
-            leaders = distinct(leaders) if name == "similar" else leaders
-            leaders = leaders[self._exists(leaders)]
-            chosen = np.append(chosen, leaders[:wanted])
-        return chosen
+                entities = np.concatenate([entities, pages[pages != ABSENT]])
+                votes = np.concatenate([votes, 3 * weights[pages != ABSENT]])
+            wanted = int(count * SOURCES[name] / shares)
+            worth = votes * graph.topic_worth[entities]
+            worth[among(entities, taken)] = 0
+            leaders = distinct(entities[best(worth, wanted * 5 // 4)])
+            if self._source != ABSENT:
+                leaders = leaders[self._exists(leaders)]
+            taken = np.concatenate([taken, leaders[:wanted]])
+        return taken[len(covered) :]
 
     def linking(self, entities: Ints) -> Array:
         """How many documents link each entity, the source aside."""
@@ -75,78 +81,64 @@ class Evidence:
 
     def support(self, entities: Ints) -> dict[str, Array]:
         """The features that serve both to settle a mention and to rank a topic."""
-        links = self._graph.links.dense(self.voters, entities)
-        return self._support(entities, links, self._graph.mentions.dense(self.voters, entities))
+        links = self._graph.links.cells(self.voters, entities)
+        mentions = self._graph.mentions.cells(self.voters, entities)
+        return self._support(entities, links, mentions, links.sums(self._ballots))
 
-    def _support(self, entities: Ints, links: Floats, mentions: Floats) -> dict[str, Any]:
-        graph, likeness = self._graph, self._near.likeness
-        linked = np.minimum(links, 1)
-        mentioned = np.minimum(mentions, 1)
-        ballots = self._ballots[:3]
-        for_links, for_mentions = ballots @ linked, ballots @ mentioned
-        profile = graph.linkers.mean_and_max(entities, likeness[: len(PROFILE)], self._source, 48)
+    def _support(
+        self, entities: Ints, links: Cells, mentions: Cells, votes: Floats
+    ) -> dict[str, Any]:
+        graph, likeness, ballots = self._graph, self._near.likeness, self._ballots
+        for_mentions = mentions.sums(ballots[:3])
+        mean, most = graph.linkers.mean_and_max(entities, likeness[:PROFILE], self._source, 48)
         page = self._entities.page[entities]
         return {
-            **{f"link_votes_{n}": _log(votes) for n, votes in enumerate(for_links)},
-            **{f"mention_votes_{n}": _log(votes) for n, votes in enumerate(for_mentions)},
-            **{
-                f"early_votes_{n}": np.sqrt(votes)
-                for n, votes in enumerate(ballots[:2] @ (links == EARLY).astype(np.float32))
-            },
+            "link_votes": _log(votes[:3]),
+            "mention_votes": _log(for_mentions),
+            "early_votes": np.sqrt(links.sums(ballots[:2], links.values == EARLY)),
             "linking_habit": self._linking_habit,
             "top_trust": _log(self.trust.max(initial=0)),
-            "link_share": for_links[0],
-            "linked_if_mentioned": (for_links[0] + 0.005) / (for_mentions[0] + 0.02),
-            "expected_links": _log(self.trust @ linked),
-            "voters": np.log1p(linked.sum(axis=0)),
-            "best_voter": _log((self.trust[:, None] * linked).max(axis=0, initial=0)),
-            **{f"mean_{name}": _log(profile[:, 0, ROW[name]]) for name in PROFILE},
-            **{f"max_{name}": np.sqrt(profile[:, 1, ROW[name]]) for name in PROFILE},
+            "link_share": votes[0],
+            "linked_if_mentioned": (votes[0] + 0.005) / (for_mentions[0] + 0.02),
+            "expected_links": _log(votes[0] * self.trust.sum()),
+            "voters": np.log1p(np.bincount(links.columns, minlength=len(entities))),
+            "best_voter": _log(links.most(self.trust)),
+            "mean_likeness": _log(mean),
+            "most_likeness": np.sqrt(most),
             "page_text": np.sqrt(likeness[ROW["text"], page]) * (page != ABSENT),
         }
 
     def features(self, entities: Ints, context: Context) -> Floats:
         graph, near = self._graph, self._near
-        links = graph.links.dense(self.voters, entities)
-        mentions, linked = graph.mentions.dense(self.voters, entities), np.minimum(links, 1)
-        own, linking = self._graph.links.row_at(self._source, entities), self.linking(entities)
+        links, mentions = (m.cells(self.voters, entities) for m in (graph.links, graph.mentions))
+        ballots, linking = self._ballots, self.linking(entities)
+        votes = links.sums(ballots)
+        is_late = graph.links.row_at(self._source, entities) == LATE
         mentioning = graph.mentioners.sizes(entities) - (
             graph.mentions.row_at(self._source, entities) > 0
         )
-        late = self._ballots[:2] @ (links == LATE).astype(np.float32)
-        repeats = self._ballots[0] @ np.sqrt(mentions)
         page = self._entities.page[entities]
         has_page = (page != ABSENT) & (page != self._source)
-        in_draft = entities[:, None] == context.entities
+        in_draft = places_in(entities, context.entities)
         features = {
-            **self._support(entities, links, mentions),
-            **{f"votes_{n}": _log(votes) for n, votes in enumerate(self._ballots[3:] @ linked)},
-            **{f"late_votes_{n}": _log(votes) for n, votes in enumerate(late)},
-            **{f"voter_{n}": row / LATE for n, row in enumerate(_padded(links, 3))},
-            "repeated_mentions": _log(repeats),
-            "share_of_linkers": linked.sum(axis=0) / (linking + 1),
+            **self._support(entities, links, mentions, votes),
+            "votes": _log(votes[3:]),
+            "late_votes": _log(links.sums(ballots[:2], links.values == LATE)),
+            "first_voters": links.sums(np.eye(3, len(self.voters)), links.values / LATE),
+            "repeated_mentions": _log(mentions.sums(ballots[:1], np.sqrt(mentions.values))),
+            "share_of_linkers": np.bincount(links.columns, minlength=len(entities)) / (linking + 1),
             "linking": np.log1p(linking),
             "idf": self.idf(entities),
             "link_rate": np.log((linking + 1) / (mentioning + 1)),
-            "late_rate": (graph.late_linkers[entities] - (own == LATE) + 0.6) / (linking + 1),
+            "late_rate": (graph.late_linkers[entities] - is_late + 0.6) / (linking + 1),
             "has_page": has_page,
-            "page_trust": _log(self.trust @ (self.voters[:, None] == page)),
-            **{
-                f"page_{name}": np.sqrt(near.likeness[ROW[name], page]) * has_page
-                for name in (
-                    "opening",
-                    "sentence",
-                    "mentions",
-                    "subject",
-                    "subject_terms",
-                    "section",
-                )
-            },
-            "may_be_mentioned": np.sqrt(in_draft @ context.weights),
-            "may_be_subject": in_draft @ context.as_subject,
+            "page_trust": _log(_at(self.trust, places_in(page, self.voters))),
+            "page_likeness": np.sqrt(near.likeness[OF_PAGE, page]) * has_page,
+            "may_be_mentioned": np.sqrt(_at(context.weights, in_draft)),
+            "may_be_subject": _at(context.as_subject, in_draft),
             **self._paragraph_features(entities),
             **self._name_features(entities, context),
-            **near.of_draft,
+            "of_draft": near.of_draft,
             "total_trust": _log(self.trust.sum()),
         }
         return columns(features, len(entities))
@@ -154,7 +146,7 @@ class Evidence:
     @cached_property
     def _ballots(self) -> Floats:
         """[ballots, voters]: each row weighs the voters in its own way, and sums to 1."""
-        weights = np.vstack([self.trust, self.trust**3, self._likeness**2])
+        weights = np.vstack([self.trust, self.trust**3, self._near.likeness[:, self.voters] ** 2])
         weights /= weights.sum(axis=1, keepdims=True) + 1e-12
         return weights
 
@@ -176,13 +168,13 @@ class Evidence:
     def _paragraph_features(self, entities: Ints) -> dict[str, Array]:
         features = {}
         for kind, found in zip(PARAGRAPH_KINDS, self._near.paragraphs, strict=True):
-            weighted = (
-                self._graph.paragraph_links.dense(found.numbers, entities) * found.weights[:, None]
-            )
+            links = self._graph.paragraph_links.cells(found.numbers, entities)
             crowding = np.sqrt(self._graph.paragraph_links.sizes(found.numbers) + 1)
-            features[f"paragraph_{kind}_votes"] = _log(found.weights @ weighted)
-            features[f"paragraph_{kind}_close"] = _log((found.weights / crowding) @ weighted)
-            features[f"paragraph_{kind}_best"] = np.sqrt(weighted.max(axis=0, initial=0))
+            squares = found.weights**2
+            features[f"paragraph_{kind}_votes"] = _log(
+                links.sums(np.array([squares, squares / crowding]))
+            )
+            features[f"paragraph_{kind}_best"] = np.sqrt(links.most(found.weights))
         return features
 
     def _name_features(self, entities: Ints, context: Context) -> dict[str, Array]:
@@ -191,8 +183,7 @@ class Evidence:
         terms = graph.name_terms.items[positions]
         rarity = idf(graph.text.postings.sizes(terms), graph.linkers.width)
         rarity /= np.log(graph.linkers.width + 1)
-        place = places_in(terms, query.numbers)
-        in_draft = np.append(query.weights, 0)[place]
+        in_draft = _at(query.weights, places_in(terms, query.numbers))
         in_lead = among(terms, graph.text.terms.get(np.append(context.title, context.opening[:16])))
         total = np.bincount(owners, rarity, count)
         shared = np.bincount(owners, rarity * (in_draft > 0), count)
@@ -206,8 +197,9 @@ class Evidence:
         }
 
 
-def _padded(rows: Floats, count: int) -> Floats:
-    return np.vstack([rows[:count], np.zeros((count, rows.shape[1]), np.float32)])[:count]
+def _at(values: Floats, places: Ints) -> Floats:
+    """0 at place -1."""
+    return np.concatenate([values, _ZERO])[places]
 
 
 def _log(values: Array) -> Array:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sidelight.documents.words import Keys
-from sidelight.index.arrays import compiled
+from sidelight.index.arrays import chained, compiled
+from sidelight.index.prefetch import prefetch
 from sidelight.index.rows import Lists, Rows, Weighted
 from sidelight.index.strings import Strings
-from sidelight.index.table import Table, slot_of
+from sidelight.index.table import Table, home_of, slot_of
 from sidelight.index.types import Array, Floats, Ints
 
 EARLY, LATE = 1, 2  # where a document first links an entity: in its opening, or after it
@@ -21,7 +22,7 @@ class Field:
     """TF-IDF vectors of length 1, stored by term, so that a sum of rows gives cosines."""
 
     terms: Table
-    postings: Rows
+    postings: Rows  # ranked
 
     def query(self, keys: Keys, has_source: bool, boost: Array | None = None) -> Weighted:
         """A term that only the draft has matches nothing, but still adds to the query's length."""
@@ -32,11 +33,9 @@ class Field:
             *_query(keys, counts, *table, postings.starts, postings.width, int(has_source))
         )
 
-    def cosines(self, query: Weighted, budget: int) -> Weighted:
-        """Over the terms that say most for their cost, up to a budget of postings."""
-        return self.postings.sum(
-            *_affordable(query.numbers, query.weights, self.postings.starts, budget)
-        )
+    def cosines(self, query: Weighted, budget: int, into: Floats | None = None) -> Weighted:
+        """From at most `budget` postings: each term's strongest. See `Rows.sum`."""
+        return self.postings.sum(query.numbers, query.weights, budget=budget, into=into)
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,14 @@ class Graph:
     paragraph_text: Field  # of paragraphs that have links
     term_vectors: Array  # [rows of `text`, dimensions]
     document_vectors: Floats
+    recall: Array  # a FAISS index of those
     document_terms: Floats  # how many each has
     links: Rows  # document × entity: EARLY or LATE
-    linkers: Rows  # entity × document: 1 / √(the document's links)
+    linkers: Rows  # entity × document, ranked: 1 / √(the document's links)
+    topic_worth: Floats  # of a vote for each entity: less if it is common, 0 if it is no topic
     late_linkers: Floats  # how many documents link each entity LATE
     mentions: Rows  # document × entity: how often, linked or not
-    mentioners: Rows  # entity × document: TF-IDF
+    mentioners: Rows  # entity × document, ranked: TF-IDF
     paragraph_links: Rows  # paragraph × entity
     paragraph_mentioners: Rows  # entity × paragraph
     name_terms: Lists  # of each entity, as rows of `text`
@@ -72,27 +73,28 @@ def _query(
     keys: Keys, counts: Floats, slots: Keys, values: Ints, starts: Ints, width: int, left_out: int
 ) -> tuple[Ints, Floats]:
     """log₂(1 + count) · `idf`, of length 1."""
-    order = np.argsort(keys)
-    rows, weights = np.empty(len(keys), np.int64), np.empty(len(keys))
-    size, count, squares = 0, 0.0, 1e-24
-    for place, at in enumerate(order):
-        count += counts[at]
-        if place + 1 < len(order) and keys[order[place + 1]] == keys[at]:
-            continue
-        row = values[slot_of(slots, keys[at])]
+    first, following = chained(keys.view(np.int64) >> 8)
+    rows, weights, size = np.empty(len(keys), np.int64), np.zeros(len(keys)), 0
+    for key in keys:
+        prefetch(slots, home_of(slots, key))
+        prefetch(values, home_of(slots, key))
+    for at, key in enumerate(keys):
+        other, count = first[np.int64(key) >> 8 & len(first) - 1], 0.0
+        while other >= 0 and not (other > at and keys[other] == key):
+            count += counts[other] * (keys[other] == key)
+            other = following[other]
+        if other < 0:  # its last use
+            rows[size], weights[size] = values[slot_of(slots, key)], np.log2(1 + count)
+            prefetch(starts, rows[size])
+            size += 1
+    distinct, size, squares = size, 0, 1e-24
+    for at in range(distinct):
+        row = rows[at]
         holders = starts[row + 1] - starts[row] - left_out if row >= 0 else 0
-        weight = np.log2(1 + count) * np.log((width + 1) / (max(holders, 1) + 0.5))
+        weight = weights[at] * np.log((width + 1) / (max(holders, 1) + 0.5))
         rows[size], weights[size] = row, weight
-        size, count, squares = size + (holders > 0), 0.0, squares + weight * weight
+        size, squares = size + (holders > 0), squares + weight * weight
     return rows[:size], weights[:size] / np.sqrt(squares)
-
-
-@compiled
-def _affordable(rows: Ints, weights: Floats, starts: Ints, budget: int) -> tuple[Ints, Floats]:
-    cost = starts[rows + 1] - starts[rows]
-    order = np.argsort(-weights * weights / np.sqrt(cost), kind="mergesort")
-    order = order[np.cumsum(cost[order]) - cost[order] < budget]
-    return rows[order], weights[order]
 
 
 def with_bigrams(keys: Keys) -> Keys:

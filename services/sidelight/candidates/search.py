@@ -34,13 +34,15 @@ from sidelight.index.weights import weights_of
 
 
 class CollectionSearch:
-    def __init__(self, index: Index, sources: Collection[str] = SOURCES) -> None:
+    def __init__(
+        self, index: Index, sources: Collection[str] = SOURCES, device: str = "cpu"
+    ) -> None:
         """`sources` is for ablations."""
         self._index, self._sources = index, sources
         self.language = language_named(index.manifest.language)
         self.store, self.graph = index.part("documents", Store), index.part("graph", Graph)
         self.entities = index.part("entities", Entities)
-        self.neighbours = NeighbourSearch(self.graph, self.store, self.entities)
+        self.neighbours = NeighbourSearch(self.graph, self.store, self.entities, device)
         self._trained = TrainedModels(index, "candidates")
         self._completer = Completer(self.graph, self.entities)
         self._describer = Describer(self.graph, self.store, self.entities)

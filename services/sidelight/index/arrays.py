@@ -28,8 +28,8 @@ def unit(vectors: Array) -> Floats:
 
 
 def distinct(values: Array) -> Array:
-    """The values in order of first appearance."""
-    return values[np.sort(np.unique(values, return_index=True)[1])]
+    """The values in order of first appearance. They are integers."""
+    return values[_firsts(np.asarray(values, np.int64))]
 
 
 def places_in(values: Array, known: Array) -> Ints:
@@ -43,10 +43,12 @@ def among(values: Array, known: Array) -> Flags:
 
 
 def columns(features: dict[str, Any], rows: int) -> Floats:
-    """A table [rows, features] from named columns. A scalar fills its column."""
-    table = np.empty((len(features), rows), np.float32)
-    for number, values in enumerate(features.values()):
-        table[number] = values
+    """A table [rows, features] from named columns, or blocks of them. A scalar fills its column."""
+    widths = [len(v) if getattr(v, "ndim", 0) == 2 else 1 for v in features.values()]
+    table, filled = np.empty((sum(widths), rows), np.float32), 0
+    for width, values in zip(widths, features.values(), strict=True):
+        table[filled if width == 1 else slice(filled, filled + width)] = values
+        filled += width
     return table.T
 
 
@@ -76,16 +78,32 @@ def _places_in(values: Ints, known: Ints) -> Ints:
 
 
 @compiled
+def _firsts(values: Ints) -> Flags:
+    backwards = values[::-1].copy()
+    return (_places_in(backwards, backwards) == np.arange(len(values)))[::-1]
+
+
+@compiled
 def _best(scores: Floats, count: int) -> Ints:
-    # Collect what beats the floor, and raise the floor whenever the buffer fills.
-    found = np.empty(3 * count + 1, np.int64)
-    size, floor = 0, np.float32(0)
+    # A heap of score and position in one number. Positive floats order as their bits do.
+    heap, bits, last = np.zeros(count, np.int64), scores.view(np.int32), 0xFFFFFFFF
     for position in range(len(scores) if count else 0):
-        if scores[position] > floor:
-            found[size] = position
-            size += 1
-            if size == len(found):
-                found[:count] = found[np.argsort(-scores[found], kind="mergesort")[:count]]
-                size, floor = count, scores[found[count - 1]]
-    found = found[:size]
-    return found[np.argsort(-scores[found], kind="mergesort")[:count]]
+        if bits[position] > heap[0] >> 32:
+            _replace_least(heap, count, np.int64(bits[position]) << 32 | last - position)
+    found, size = np.empty(count, np.int64), np.count_nonzero(heap)
+    for left in range(count - 1, -1, -1):
+        found[left] = last - (heap[0] & last)
+        _replace_least(heap, left, heap[left])
+    return found[:size]
+
+
+@compiled
+def _replace_least(heap: Ints, size: int, key: int) -> None:
+    at = 0
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        child += heap[min(child + 1, size - 1)] < heap[child]
+        if heap[child] >= key:
+            break
+        heap[at], at = heap[child], child
+    heap[at] = key

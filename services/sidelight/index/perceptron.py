@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
-from scipy.special import expit
 
 from sidelight.index.types import Floats
 
@@ -26,4 +25,4 @@ class Perceptron:
         """[rows, features] to probabilities [rows, outputs]."""
         hidden = np.maximum((features - self.mean) * self.scale @ self.first + self.first_bias, 0)
         hidden = np.maximum(hidden @ self.second + self.second_bias, 0)
-        return cast(Floats, expit(hidden @ self.last + self.last_bias))
+        return cast(Floats, np.exp(-np.logaddexp(0, -(hidden @ self.last + self.last_bias))))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
 from sidelight.index.arrays import best, chained, compiled
+from sidelight.index.prefetch import prefetch
 from sidelight.index.types import Array, Floats, Ints
 
 _SCRATCH = threading.local()
@@ -30,6 +30,28 @@ class Weighted:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """The cells of a submatrix that are not zero, by their places in it."""
+
+    rows: Ints
+    columns: Ints
+    values: Floats
+    width: int
+
+    def sums(self, weights: Floats, values: Array | None = None) -> Floats:
+        """`weights` [kinds, rows] @ the submatrix, where each cell is 1 or else its `values`."""
+        values = np.ones(len(self.rows), np.float32) if values is None else values
+        weights = np.ascontiguousarray(weights.T, np.float32)
+        return _sums(self.rows, self.columns, np.asarray(values, np.float32), weights, self.width)
+
+    def most(self, weights: Floats) -> Floats:
+        """For each column, the largest weight of a row that has a cell there."""
+        most = np.zeros(self.width, np.float32)
+        np.maximum.at(most, self.columns, weights[self.rows])
+        return most
+
+
+@dataclass(frozen=True)
 class Lists:
     """List i is `items[starts[i]:starts[i + 1]]`."""
 
@@ -49,16 +71,9 @@ class Lists:
         """For each item, the list that it is in."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes())
 
-    def _checked(self, rows: Ints, least: int = 0) -> Ints:
-        """Compiled loops check no bounds, and row numbers can come from another process."""
-        rows = _wide(rows)
-        if not _within(rows, least, len(self.starts) - 1):
-            raise IndexError("no such row")
-        return rows
-
     def positions(self, rows: Ints) -> tuple[Ints, Ints]:
         """Where the rows' items are stored, and for each, its row's place in `rows`."""
-        return _positions(self.starts, self._checked(rows))
+        return _positions(self.starts, self.items, _wide(rows))
 
 
 def starts_of(sizes: Any) -> Ints:
@@ -67,40 +82,63 @@ def starts_of(sizes: Any) -> Ints:
 
 @dataclass(frozen=True)
 class Rows(Lists):
-    """A sparse matrix: the items are column numbers, in order, and each has a value."""
+    """A sparse matrix: the items are column numbers, and each has a value."""
 
     values: Floats
     width: int
 
     @classmethod
     def of(cls, matrix: Any) -> Self:
+        """With each row's items in order."""
+        from scipy import sparse  # slow to import, and no default answer needs it
+
         rows = sparse.csr_array(matrix)
         rows.sort_indices()
         items, values = np.asarray(rows.indices, np.int32), np.asarray(rows.data, np.float32)
         return cls(rows.indptr.astype(np.int64), items, values, rows.shape[1])
 
     def matrix(self) -> Any:
-        return sparse.csr_array((self.values, self.items, self.starts), (len(self), self.width))
+        """As one of scipy's, over the same memory: it would copy the items to match wide starts."""
+        from scipy import sparse
 
-    def sum(self, rows: Ints, weights: Array, binary: bool = False) -> Weighted:
-        """Σ weight · row, for positive weights. `binary` counts every stored value as 1."""
+        starts = self.starts.astype(sparse.get_index_dtype(maxval=len(self.items)))
+        return sparse.csr_array((self.values, self.items, starts), (len(self), self.width))
+
+    def sum(
+        self,
+        rows: Ints,
+        weights: Array,
+        binary: bool = False,
+        budget: int = 0,
+        into: Floats | None = None,
+    ) -> Weighted:
+        """Σ weight · row, for positive weights. `binary` counts every stored value as 1.
+
+        With a `budget` of items, it reads only the start of long rows, so these must be `ranked`.
+        `into`, zeros as wide as a row, gets the sums too.
+        """
         # Fresh memory as wide as a row would cost more than the sum, so each thread keeps some.
         if len(getattr(_SCRATCH, "sums", ())) <= self.width:
             _SCRATCH.sums = np.zeros(self.width + 1, np.float32)
             _SCRATCH.touched = np.zeros(self.width + 1, np.uint32)
         weights = np.ascontiguousarray(weights, np.float32).reshape(len(rows))
-        matrix, scratch = (self.starts, self.items, self.values), (_SCRATCH.sums, _SCRATCH.touched)
-        return Weighted(*_sum(*matrix, self._checked(rows), weights, binary, *scratch))
+        scratch = _SCRATCH.sums if into is None else into, _SCRATCH.touched, into is None
+        matrix = self.starts, self.items, self.values
+        return Weighted(*_sum(*matrix, _wide(rows), weights, binary, budget, *scratch))
+
+    def cells(self, rows: Ints, columns: Ints) -> Cells:
+        """Of the submatrix [rows, columns]. The columns are distinct."""
+        found = _cells(self.starts, self.items, self.values, _wide(rows), _wide(columns))
+        return Cells(*found, len(columns))
 
     def dense(self, rows: Ints, columns: Ints) -> Floats:
-        """The submatrix [rows, columns]. The columns are distinct."""
-        return _dense(self.starts, self.items, self.values, self._checked(rows), _wide(columns))
+        cells, table = self.cells(rows, columns), np.zeros((len(rows), len(columns)), np.float32)
+        table[cells.rows, cells.columns] = cells.values
+        return table
 
     def lookup(self, rows: Ints, columns: Ints) -> Floats:
-        """Like `dense`, but by bisection, for long rows. Row -1, for none, is zeros."""
-        return _lookup(
-            self.starts, self.items, self.values, self._checked(rows, -1), _wide(columns)
-        )
+        """Like `dense`, by bisection, for long rows in order. Row -1, for none, is zeros."""
+        return _lookup(self.starts, self.items, self.values, _wide(rows), _wide(columns))
 
     def row_at(self, row: int, columns: Ints) -> Floats:
         if row < 0:
@@ -110,19 +148,9 @@ class Rows(Lists):
     def mean_and_max(self, rows: Ints, signals: Floats, skip: int, sample: int) -> Floats:
         """Each signal [signals, width] over an even sample of a row's columns, but for `skip`.
 
-        Returns [rows, 2, signals].
+        Returns [2, signals, rows].
         """
-        return _mean_and_max(self.starts, self.items, self._checked(rows), signals, skip, sample)
-
-
-def count_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Any:
-    """A sparse matrix of how often each (row, column) occurs."""
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
-
-
-def unit_rows(matrix: Any) -> Any:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return sparse.diags_array(1 / np.maximum(lengths, 1e-12)) @ matrix
+        return _mean_and_max(self.starts, self.items, _wide(rows), signals, skip, sample)
 
 
 def _wide(numbers: Ints) -> Ints:
@@ -131,21 +159,40 @@ def _wide(numbers: Ints) -> Ints:
 
 
 @compiled
-def _within(rows: Ints, least: int, end: int) -> bool:
-    return len(rows) == 0 or bool(rows.min() >= least and rows.max() < end)
+def _spans(starts: Ints, items: Array, rows: Ints, least: int = 0) -> tuple[Ints, Ints]:
+    """Where the rows start, and their sizes. Their first items are then on their way."""
+    # Compiled loops check no bounds, and row numbers can come from another process.
+    if len(rows) and (rows.min() < least or rows.max() >= len(starts) - 1):
+        raise IndexError("no such row")
+    firsts, sizes = starts[rows], (starts[rows + 1] - starts[rows]) * (rows >= 0)
+    for first in firsts:
+        prefetch(items, first)
+    return firsts, sizes
 
 
 @compiled
-def _positions(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    size = 0
-    for row in rows:
-        size += starts[row + 1] - starts[row]
-    positions, owners, filled = np.empty(size, np.int64), np.empty(size, np.int64), 0
-    for place, row in enumerate(rows):
-        for position in range(starts[row], starts[row + 1]):
+def _positions(starts: Ints, items: Array, rows: Ints) -> tuple[Ints, Ints]:
+    firsts, sizes = _spans(starts, items, rows)
+    positions, owners, filled = np.empty(sizes.sum(), np.int64), np.empty(sizes.sum(), np.int64), 0
+    for place, first in enumerate(firsts):
+        for position in range(first, first + sizes[place]):
             positions[filled], owners[filled] = position, place
             filled += 1
     return positions, owners
+
+
+@compiled
+def _quotas(sizes: Ints, weights: Floats, budget: int) -> Ints:
+    """Shares of the budget by weight². What a short row leaves over goes to the others."""
+    rate = 0.0
+    for _ in range(5):
+        left, wanting = budget, 1e-30
+        for place, size in enumerate(sizes):
+            is_whole = size <= rate * weights[place] ** 2
+            left -= size * is_whole
+            wanting += weights[place] ** 2 * (not is_whole)
+        rate = max(rate, left / wanting)
+    return np.minimum(sizes, rate * weights.astype(np.float64) ** 2).astype(np.int64)
 
 
 @compiled
@@ -156,50 +203,85 @@ def _sum(
     rows: Ints,
     weights: Floats,
     binary: bool,
+    budget: int,
     sums: Floats,
     touched: Array,
+    to_clear: bool,
 ) -> tuple[Ints, Floats]:
+    firsts, sizes = _spans(starts, items, rows)
+    if 0 < budget < sizes.sum():
+        sizes = _quotas(sizes, weights, budget)
     count = 0
-    for place, row in enumerate(rows):
+    for place, first in enumerate(firsts):
+        if place + 2 < len(rows):
+            for ahead in range(
+                firsts[place + 2], firsts[place + 2] + min(sizes[place + 2], 128), 16
+            ):
+                prefetch(items, ahead)
+                prefetch(values, ahead)
         weight = weights[place]
-        row_items = items[starts[row] : starts[row + 1]]
-        row_values = values[starts[row] : starts[row + 1]]
-        for at in range(len(row_items) if weight > 1e-20 else 0):
-            item = np.uint32(row_items[at])
+        for at in range(first, first + sizes[place] * (weight > 1e-20)):
+            item = np.uint32(items[np.uint64(at)])
             touched[np.uint32(count)] = item
             count += sums[item] == 0
-            sums[item] += weight if binary else weight * row_values[at] + np.float32(1e-30)
+            sums[item] += weight if binary else weight * values[np.uint64(at)] + np.float32(1e-30)
     numbers, totals = np.empty(count, np.int64), np.empty(count, np.float32)
     for at in range(count):
         numbers[at], totals[at] = touched[at], sums[touched[at]]
-        sums[touched[at]] = 0
+        if to_clear:
+            sums[touched[at]] = 0
     return numbers, totals
 
 
 @compiled
-def _dense(starts: Ints, items: Ints, values: Floats, rows: Ints, columns: Ints) -> Floats:
-    table = np.zeros((len(rows), len(columns)), np.float32)
+def _cells(
+    starts: Ints, items: Ints, values: Floats, rows: Ints, columns: Ints
+) -> tuple[Ints, Ints, Floats]:
+    firsts, sizes = _spans(starts, items, rows)
     first, following = chained(columns)
-    mask = len(first) - 1
-    for place, row in enumerate(rows):
-        for at in range(starts[row], starts[row + 1]):
-            column = first[items[at] & mask]
-            while column >= 0 and columns[column] != items[at]:
-                column = following[column]
-            if column >= 0:
-                table[place, column] = values[at]
-    return table
+    mask, most, count = len(first) - 1, sizes.sum() + 1, 0
+    places, positions = np.empty(most, np.int64), np.empty(most, np.int64)
+    # Without a branch, keep the few items whose bucket is in use. Then look closely at those.
+    for place, start in enumerate(firsts):
+        if place + 2 < len(rows):
+            for ahead in range(
+                firsts[place + 2], firsts[place + 2] + min(sizes[place + 2], 256), 16
+            ):
+                prefetch(items, ahead)
+        for at in range(start, start + sizes[place]):
+            places[np.uint64(count)], positions[np.uint64(count)] = place, at
+            count += first[np.uint64(items[np.uint64(at)] & mask)] >= 0
+    found, kept = np.empty(count + 1, np.int64), 0
+    for at in range(count):
+        item = items[positions[at]]
+        column = first[item & mask]
+        while column >= 0 and columns[column] != item:
+            column = following[column]
+        places[kept], positions[kept], found[kept] = places[at], positions[at], column
+        kept += column >= 0
+    return places[:kept], found[:kept], values[positions[:kept]]
+
+
+@compiled
+def _sums(rows: Ints, columns: Ints, values: Floats, weights: Floats, width: int) -> Floats:
+    sums = np.zeros((width, weights.shape[1]), np.float32)
+    for cell, value in enumerate(values):
+        row, column = np.uint64(rows[cell]), np.uint64(columns[cell])
+        for kind in range(weights.shape[1]):
+            sums[column, np.uint64(kind)] += value * weights[row, np.uint64(kind)]
+    return np.ascontiguousarray(sums.T)
 
 
 @compiled
 def _lookup(starts: Ints, items: Ints, values: Floats, rows: Ints, columns: Ints) -> Floats:
     table = np.zeros((len(rows), len(columns)), np.float32)
-    for place, row in enumerate(rows):
-        held = items[starts[row] : starts[row + 1]] if row >= 0 else items[:0]
+    firsts, sizes = _spans(starts, items, rows, -1)
+    for place, first in enumerate(firsts):
+        held = items[first : first + sizes[place]]
         for slot, column in enumerate(columns):
             at = np.searchsorted(held, column)
             if at < len(held) and held[at] == column:
-                table[place, slot] = values[starts[row] + at]
+                table[place, slot] = values[first + at]
     return table
 
 
@@ -207,11 +289,12 @@ def _lookup(starts: Ints, items: Ints, values: Floats, rows: Ints, columns: Ints
 def _mean_and_max(
     starts: Ints, items: Ints, rows: Ints, signals: Floats, skip: int, sample: int
 ) -> Floats:
-    result = np.zeros((len(rows), 2, len(signals)), np.float32)
+    result = np.zeros((2, len(signals), len(rows)), np.float32)
     picked = np.empty(sample, np.uint32)
-    for place, row in enumerate(rows):
-        size, count = starts[row + 1] - starts[row], 0
-        for position in range(starts[row], starts[row + 1], size // sample + 1):
+    firsts, sizes = _spans(starts, items, rows)
+    for place, first in enumerate(firsts):
+        size, count = sizes[place], 0
+        for position in range(first, first + size, size // sample + 1):
             if items[position] != skip:
                 picked[count] = items[position]
                 count += 1
@@ -220,5 +303,5 @@ def _mean_and_max(
             for at in range(count):
                 total += signal[picked[at]]
                 most = max(most, signal[picked[at]])
-            result[place, 0, number], result[place, 1, number] = total / max(count, 1), most
+            result[0, number, place], result[1, number, place] = total / max(count, 1), most
     return result

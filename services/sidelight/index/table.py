@@ -7,9 +7,11 @@ import numpy as np
 
 from sidelight.documents.words import Keys, key_of
 from sidelight.index.arrays import compiled
+from sidelight.index.prefetch import prefetch
 from sidelight.index.types import Array, Ints
 
 ABSENT = -1
+AHEAD = 12  # keys, whose slots are asked for before they are needed
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,14 @@ class Table:
 
 
 @compiled
+def home_of(slots: Keys, key: np.uint64) -> int:
+    return int(key >> np.uint64(24)) & len(slots) - 1
+
+
+@compiled
 def slot_of(slots: Keys, key: np.uint64) -> int:
     """Where the key is, or the free slot where it would be."""
-    mask = len(slots) - 1
-    slot = int(key >> np.uint64(24)) & mask
+    slot, mask = home_of(slots, key), len(slots) - 1
     while slots[slot] != key and slots[slot] != 0:
         slot = (slot + 1) & mask
     return slot
@@ -54,6 +60,10 @@ def _fill(slots: Keys, stored: Ints, keys: Keys, values: Ints) -> None:
 @compiled
 def _get(slots: Keys, stored: Ints, keys: Keys) -> Ints:
     found = np.empty(len(keys), np.int64)
-    for number, key in enumerate(keys):
-        found[number] = stored[slot_of(slots, key)]
+    for number in range(-AHEAD, len(keys)):
+        if number + AHEAD < len(keys):
+            prefetch(slots, home_of(slots, keys[number + AHEAD]))
+            prefetch(stored, home_of(slots, keys[number + AHEAD]))
+        if number >= 0:
+            found[number] = stored[slot_of(slots, keys[number])]
     return found

@@ -1,15 +1,15 @@
 """Learns phrases from the collection's links and titles, and finds them where they are unlinked."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sidelight.documents.words import Keys, Shape
 from sidelight.index.arrays import compiled
 from sidelight.index.corpus import OPENING_CHARACTERS, Corpus
-from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
+from sidelight.index.matrices import blocks_of, count_pairs, in_threads
+from sidelight.index.rows import Lists, Rows, starts_of
 from sidelight.index.table import ABSENT, Table
 from sidelight.index.types import Flags, Floats, Ints
 from sidelight.linker.habits import learn_habits
@@ -25,8 +25,10 @@ from sidelight.linker.phrases import (
     pair_keys,
 )
 
+Result = TypeVar("Result")
+
 OPENING_TOKENS = 245  # as long as OPENING_CHARACTERS
-BATCH = 500  # documents
+BATCH = 400_000  # tokens
 LEAST_PRIOR = 0.04  # of a phrase that counts as a mention wherever it stands
 
 
@@ -49,13 +51,7 @@ def build_phrases(corpus: Corpus) -> tuple[Phrases, Any]:
     opening = _counts(
         corpus, exact_labels, np.unique(exact_labels[links.anchor[early]]), prefixes[:0], early
     )
-    first_token = corpus.tokens.starts[corpus.store.first_paragraph]
-    for places, keys in _matches(corpus, folded.rows):
-        holders = corpus.store.document_of[places[:, 0]]
-        _count_documents(folded.seen, places[:, 3].copy(), holders)
-        _count_documents(exact.seen, exact.rows.get(keys[:, 1]), holders)
-        early = places[:, 1] - first_token[holders] < OPENING_TOKENS
-        _count_documents(opening.seen, opening.rows.get(keys[early, 1]), holders[early])
+    _count_seen(corpus, folded, exact, opening)
 
     strongest = np.argsort(-kinds, kind="stable")
     first = strongest[np.unique((rows << 32 | entities)[strongest], return_index=True)[1]]
@@ -122,16 +118,40 @@ def _distinct_per_document(keys: Keys, holders: Ints, documents: int) -> Lists:
     return Lists(starts_of(np.bincount(holders[first], minlength=documents)), keys[first])
 
 
-def _matches(corpus: Corpus, table: Table) -> Iterator[tuple[Ints, Keys]]:
-    """`find_phrases` over the collection, a batch of whole documents at a time."""
-    edges = np.append(corpus.store.first_paragraph[:-1:BATCH], len(corpus.tokens))
-    for first, end in pairwise(edges):
+def _in_batches(
+    corpus: Corpus, table: Table, use: Callable[[Ints, Keys], Result]
+) -> Iterator[Result]:
+    """What `use` makes of `find_phrases`, for a batch of whole documents at a time."""
+    first_paragraph = corpus.store.first_paragraph
+
+    def find(documents: slice) -> Result:
+        first, end = first_paragraph[[documents.start, documents.stop]]
         starts = corpus.tokens.starts[first : end + 1]
         tokens = corpus.tokens.items[starts[0] : starts[-1]]
         folded, exact = corpus.forms.folded[tokens], corpus.forms.exact[tokens]
         places, keys = find_phrases(folded, exact, starts - starts[0], table.keys, table.values)
         places[:, :3] += first, starts[0], starts[0]
-        yield places, keys
+        return use(places, keys)
+
+    return in_threads(find, blocks_of(corpus.tokens.starts[first_paragraph], BATCH))
+
+
+def _count_seen(corpus: Corpus, folded: Counts, exact: Counts, opening: Counts) -> None:
+    first_token = corpus.tokens.starts[corpus.store.first_paragraph]
+
+    def rows_and_holders(places: Ints, keys: Keys) -> list[tuple[Ints, Ints]]:
+        holders = corpus.store.document_of[places[:, 0]]
+        early = places[:, 1] - first_token[holders] < OPENING_TOKENS
+        return [
+            (places[:, 3].copy(), holders),
+            (exact.rows.get(keys[:, 1]), holders),
+            (opening.rows.get(keys[early, 1]), holders[early]),
+        ]
+
+    tallies = [(c.seen, np.full(len(c.seen), ABSENT, np.int32)) for c in (folded, exact, opening)]
+    for batch in _in_batches(corpus, folded.rows, rows_and_holders):
+        for tally, found in zip(tallies, batch, strict=True):
+            _count_documents(*tally, *found)
 
 
 def _usual(counts: Counts, keys: Keys, entities: Ints, kinds: Ints, phrases: Phrases) -> Table:
@@ -146,18 +166,20 @@ def _usual(counts: Counts, keys: Keys, entities: Ints, kinds: Ints, phrases: Phr
 
 
 def _mentions(corpus: Corpus, phrases: Phrases, by_exact: Table, by_folded: Table) -> Any:
-    paragraphs, entities = [corpus.links.paragraph], [corpus.links.entity]
-    for places, keys in _matches(corpus, phrases.folded.rows):
+    def outermost(places: Ints, keys: Keys) -> tuple[Ints, Ints]:
         meant = by_exact.get(keys[:, 1])
         meant = np.where(meant == ABSENT, by_folded.get(keys[:, 0]), meant)
         places, meant = places[meant != ABSENT], meant[meant != ABSENT]
-        order = np.lexsort((-places[:, 2], places[:, 1]))
-        ends = places[order, 2]
-        outermost = order[ends > np.maximum.accumulate(np.append(0, ends))[:-1]]
-        paragraphs.append(places[outermost, 0])
-        entities.append(meant[outermost])
-    shape = (len(corpus.tokens), len(corpus.entities))
-    return count_pairs(np.concatenate(paragraphs), np.concatenate(entities), shape)
+        longest = np.flatnonzero(np.diff(places[:, 1], append=-1))  # of those with one start
+        ends = places[longest, 2]
+        kept = longest[ends > np.maximum.accumulate(np.append(0, ends))[:-1]]
+        return places[kept, 0].astype(np.int32), meant[kept].astype(np.int32)
+
+    found = [(corpus.links.paragraph, corpus.links.entity)]
+    found += _in_batches(corpus, phrases.folded.rows, outermost)
+    paragraphs, entities = map(np.concatenate, zip(*found, strict=True))
+    del found
+    return count_pairs(paragraphs, entities, (len(corpus.tokens), len(corpus.entities)))
 
 
 @compiled
@@ -171,8 +193,7 @@ def _running_keys(starts: Ints, tokens: Keys) -> Keys:
 
 
 @compiled
-def _count_documents(seen: Floats, rows: Ints, documents: Ints) -> None:
-    last = np.full(len(seen), -1, np.int32)
+def _count_documents(seen: Floats, last: Ints, rows: Ints, documents: Ints) -> None:
     for at, row in enumerate(rows):
         if row >= 0 and last[row] != documents[at]:
             seen[row] += 1

@@ -6,6 +6,7 @@ import numpy as np
 
 from sidelight.documents.words import Keys
 from sidelight.index.corpus import Corpus
+from sidelight.index.matrices import holders_of
 from sidelight.index.table import Table
 from sidelight.index.types import Array, Floats, Ints
 
@@ -24,7 +25,7 @@ class Habits:
 
 def learn_habits(corpus: Corpus) -> Habits:
     links, labels, forms = corpus.links, corpus.labels, len(corpus.forms.exact)
-    uses = np.bincount(corpus.tokens.items, minlength=forms)
+    uses = holders_of(corpus.tokens, forms)
     common = np.flatnonzero(uses >= LEAST_USES)
     has_tokens = labels.sizes(links.anchor) > 0
     anchor, entity = links.anchor[has_tokens], links.entity[has_tokens]

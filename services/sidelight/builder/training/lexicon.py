@@ -14,7 +14,8 @@ from sidelight.builder.training.occurrence import expansions, occurrence
 from sidelight.documents.language import Language
 from sidelight.documents.words import Keys, keys_of
 from sidelight.index.arrays import best, distinct
-from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
+from sidelight.index.matrices import count_pairs
+from sidelight.index.rows import Lists, Rows, starts_of
 from sidelight.index.store import Store
 from sidelight.index.table import Table
 from sidelight.index.types import Array, Floats, Ints

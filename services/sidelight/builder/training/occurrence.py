@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from sidelight.index.arrays import best, unit
-from sidelight.index.rows import Rows, count_pairs
+from sidelight.index.matrices import count_pairs
+from sidelight.index.rows import Rows
 from sidelight.index.types import Floats
 from sidelight.passages.query import USUAL_OCCURRENCE
 

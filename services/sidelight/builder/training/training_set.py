@@ -6,7 +6,8 @@ from sidelight.builder.training.examples import Ground
 from sidelight.candidates.graph import idf
 from sidelight.documents.cuts import Cut, cut_document
 from sidelight.errors import BadInputError
-from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
+from sidelight.index.matrices import count_pairs
+from sidelight.index.rows import Lists, Rows, starts_of
 from sidelight.index.topic_models import TrainingSet
 from sidelight.index.types import Ints
 

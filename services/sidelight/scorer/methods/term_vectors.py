@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from sidelight.index.arrays import unit
-from sidelight.index.rows import count_pairs, unit_rows
+from sidelight.index.matrices import count_pairs, unit_rows
 from sidelight.index.types import Floats, Ints
 from sidelight.scorer.methods.network import PADDING
 
