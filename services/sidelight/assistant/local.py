@@ -36,7 +36,7 @@ def open_assistant(
         list(checks)
     stages = Stages(
         PhraseLinker(index),
-        CollectionSearch(index),
+        CollectionSearch(index, device=device),
         NetworkScorer(index, device),
         PassageSearch(index, device, trained_on),
         language_named(index.manifest.language),

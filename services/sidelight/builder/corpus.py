@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 import msgspec
@@ -31,12 +33,16 @@ from sidelight.index.table import ABSENT, Table
 BATCH = 8_000_000  # bytes of paragraphs
 
 
-def read_corpus(documents: Iterable[Document], spool: BinaryIO, language: str = "") -> Corpus:
-    """The store maps its paragraphs from `spool`, an empty file. No language means detect it."""
-    storing, whole = _Storing(spool), _Merging()
-    for batch in in_processes(tokenise, storing.batches(documents)):
-        whole.add(batch)
-    store, headers, labels = storing.finish(), storing.headers, whole.labels
+def read_corpus(
+    documents: Iterable[Document], language: str = "", scratch: Path | None = None
+) -> Corpus:
+    """With no language named, it is detected. The text waits in a nameless file in `scratch`."""
+    with TemporaryFile(dir=scratch) as spool:
+        storing, whole = _Storing(spool), _Merging()
+        for batch in in_processes(tokenise, storing.batches(documents)):
+            whole.add(batch)
+        store = storing.finish()
+    headers, labels = storing.headers, whole.labels
     naming = Naming(headers)
     links = whole.links(naming, store)
     names = _names(naming, headers, labels)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from tempfile import TemporaryFile
 
 from sidelight.builder.corpus import read_corpus
 from sidelight.builder.keyphrases.mining import with_key_phrases
@@ -33,8 +32,7 @@ def derive(
     documents: Iterable[Document], writer: Writer, progress: Progress, language: str = ""
 ) -> Derived | None:
     """None if no document has a word."""
-    with TemporaryFile(dir=writer.folder) as spool:
-        corpus = read_corpus(documents, spool, language)
+    corpus = read_corpus(documents, language, writer.folder)
     if not corpus.forms.term.any():
         return None
     links = len(corpus.links.entity)  # the collection's own

@@ -14,8 +14,9 @@ import msgspec
 from sidelight.builder.build import silent
 from sidelight.builder.derive import Progress
 from sidelight.builder.training.examples import Ground
+from sidelight.builder.training.guides import guide_tasks
 from sidelight.builder.training.pacrr import PacrrTrainer
-from sidelight.builder.training.passages import draft_tasks, sections_of
+from sidelight.builder.training.passages import begin_draft, draft_tasks, sections_of
 from sidelight.builder.training.rankers import PLANS, Trainer
 from sidelight.builder.training.training_set import training_set
 from sidelight.errors import BadInputError
@@ -146,7 +147,9 @@ class _Training:
         outlined = [d for d in documents if d.title and len(sections_of(d)) > 1]
         tasks = trainer.outline_tasks(outlined[:MOST_OUTLINES], shelf.lexicon, self._scratch)
         for document in outlined:
-            tasks += draft_tasks(document, ground, shelf, trainer.trust, random)
+            subject = begin_draft(document, ground, shelf, trainer.trust, random)
+            tasks += draft_tasks(document, subject, ground, shelf, random)
+            tasks += guide_tasks(subject, shelf, 1, random)
         trainer.fit_passages(tasks, shelf.lexicon)
         if not trainer.fitted:
             raise BadInputError(

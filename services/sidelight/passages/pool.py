@@ -13,6 +13,7 @@ from sidelight.passages.shelf import PASSAGE_TERMS, Shelf
 from sidelight.passages.subject import Subject, similar_weight, weight_of
 
 POOL = 112
+SPECIFIC = 1  # the highest stratum of a heading that is no common aspect, as "History" is
 CONTEXTS = ("position", "frequency", "occurrence")
 CONTEXT_COLUMNS = len(Position) + 3  # with the term's rarity
 
@@ -56,7 +57,10 @@ def make_pool(subject: Subject, section: Section, shelf: Shelf) -> Pool:
 
 
 def _choose(subject: Subject, query: Query, written: Weighted, shelf: Shelf) -> Ints:
-    """The best by BM25, those like the section's text, then the subject's that fit the heading."""
+    """The best by BM25, those like the section's text, then the subject's that fit the heading.
+
+    A draft's specific heading may be a subject of its own, so it is also looked for alone.
+    """
     pool, below = subject.pool, query.position != Position.TITLE
     by_path = shelf.bm25(query).top(POOL, subject.own).numbers
     by_text = shelf.like(written, 20_000).top(16, subject.own).numbers
@@ -64,7 +68,10 @@ def _choose(subject: Subject, query: Query, written: Weighted, shelf: Shelf) -> 
     aspects = shelf.embed(shelf.postings.text, pool.numbers, shelf.lexicon.aspect_vectors, False)
     fit = 1 + matched / (query.idf[below].sum() + 1) + 0.6 * np.tanh(aspects @ query.aspect / 3)
     fitting = pool.numbers[best(pool.weights * fit, POOL)]
-    return distinct(np.concatenate([by_path[:36], by_text, fitting, by_path]))[:POOL]
+    by_heading, main = by_path[:0], query.position == Position.MAIN
+    if len(subject.request.similar_documents) and (query.stratum[main] <= SPECIFIC).all():
+        by_heading = shelf.bm25(query, main).top(24, subject.own).numbers
+    return distinct(np.concatenate([by_path[:36], by_text, by_heading, fitting, by_path]))[:POOL]
 
 
 def _term_weights(query: Query, paragraphs: Ints, shelf: Shelf) -> Floats:

@@ -13,7 +13,8 @@ from sidelight.builder.keyphrases.worth import Clues, link_chances
 from sidelight.documents.words import keys_of
 from sidelight.index.arrays import best
 from sidelight.index.corpus import Corpus
-from sidelight.index.rows import Lists, Rows, count_pairs, starts_of
+from sidelight.index.matrices import count_pairs
+from sidelight.index.rows import Lists, Rows, starts_of
 from sidelight.index.table import ABSENT, Table
 from sidelight.index.types import Flags, Floats, Ints
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from sidelight.builder.keyphrases.choice import Chosen
 from sidelight.index.corpus import Corpus
-from sidelight.index.rows import Lists, count_pairs, unit_rows
+from sidelight.index.matrices import count_pairs, unit_rows
+from sidelight.index.rows import Lists
 
 MOST_NAMESAKES = 5  # a title that more pages have, such as "Overview", names none of them
 BATCH = 20_000  # pairs of a link and a page

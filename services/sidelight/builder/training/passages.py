@@ -25,7 +25,7 @@ from sidelight.passages.api import PassagesRequest, Section
 from sidelight.passages.network import Batch, PassageNetwork
 from sidelight.passages.pool import Pool, make_pool
 from sidelight.passages.shelf import Shelf
-from sidelight.passages.subject import find_subject
+from sidelight.passages.subject import Subject, find_subject
 from sidelight.runtime.fitting import Schedule, fit
 from sidelight.runtime.networks import arrays_of, load, padded, tensor
 
@@ -72,10 +72,10 @@ def outline_tasks(documents: Sequence[Document], shelf: Shelf) -> Iterator[Judge
                 yield Judged.of(pool, relevant)
 
 
-def draft_tasks(
+def begin_draft(
     document: Document, ground: Ground, shelf: Shelf, trust: Perceptron, random: Random
-) -> Iterator[Judged]:
-    """A writer's task: the draft is begun, and mostly the collection lacks the finished article."""
+) -> Subject:
+    """The document's opening as a draft. Mostly the collection lacks the finished article."""
     cut = random.choice([Cut.TITLE, Cut.THREE_SENTENCES, Cut.TEN_SENTENCES, Cut.TEN_SENTENCES])
     task = cut_document(document, cut, outlined=random.random() < 0.85)
     source = document.id if random.random() < 0.8 else ""
@@ -84,9 +84,16 @@ def draft_tasks(
     request = PassagesRequest(
         task.draft.title, example.context.opening, evidence.voters, evidence.trust, [], 0, source
     )
-    subject, sections = find_subject(request, shelf), sections_of(document)
+    return find_subject(request, shelf)
+
+
+def draft_tasks(
+    document: Document, subject: Subject, ground: Ground, shelf: Shelf, random: Random
+) -> Iterator[Judged]:
+    """A writer's task: passages for the headings that the document came to have."""
+    request, sections = subject.request, sections_of(document)
     paths = random.sample(sorted(sections), min(len(sections), SECTIONS_A_DOCUMENT))
-    for path in paths if task.draft.title else [()]:
+    for path in paths if request.title else [()]:
         real = (
             [document.paragraphs[place] for place in sections[path]]
             if path

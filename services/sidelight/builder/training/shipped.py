@@ -14,8 +14,9 @@ from safetensors.numpy import save_file
 from sidelight.builder.training.coverage import coverage_examples
 from sidelight.builder.training.examples import Ground
 from sidelight.builder.training.grounds import Cutting, cutting, cuttings
+from sidelight.builder.training.guides import guide_tasks
 from sidelight.builder.training.lexicon import learn_lexicon
-from sidelight.builder.training.passages import draft_tasks, sections_of
+from sidelight.builder.training.passages import begin_draft, draft_tasks, sections_of
 from sidelight.builder.training.rankers import Trainer
 from sidelight.documents.language import language_named
 from sidelight.index.arrays import best
@@ -127,7 +128,11 @@ def _fit_passages(
     for held, ground, drafts in sources:
         shelf = open_shelf(held, lexicon)
         for number in (number for number in drafts if number not in barred):
-            tasks += draft_tasks(store.document(number), ground, shelf, trust, random)
+            document = store.document(number)
+            subject = begin_draft(document, ground, shelf, trust, random)
+            tasks += draft_tasks(document, subject, ground, shelf, random)
+            borrowed = int(random.random() < 0.4) if ground is whole else 2
+            tasks += guide_tasks(subject, shelf, borrowed, random)
     trainer.fit_passages(tasks, lexicon, pacrr)
 
 
