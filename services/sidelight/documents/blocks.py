@@ -9,7 +9,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from sidelight.documents.draft import Block
-from sidelight.documents.inline import make_parser
+from sidelight.documents.inline import PLAIN, make_parser
 from sidelight.documents.model import Link
 from sidelight.documents.targets import of_address, of_wikilink
 
@@ -19,11 +19,30 @@ OMISSION = "[…]"  # where a template would have put a value
 NO_TEXT = re.compile(r"(?:\s|\[…\])*+|(?:#[^\s\d#][\w/-]*+\s*+)++")  # or only tags
 OWN_ID = re.compile(r"[{: ]#([\w:.-]++)")
 PARTS_WORDS = re.compile(r"(?i)</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary|figcaption)\b")
+# A paragraph or a heading of one line, which holds no markup and cannot begin any.
+PROSE = re.compile(
+    rf"\n*+(?:(#{{1,6}}+) )?+(?!import|export)((?=[^\W\d_]){PLAIN.pattern})(?<![\s#])"
+    r"(?:\n\n++|\n?\Z)"
+)
 PARSER = make_parser()
 
 
 def read_blocks(source: str, folder: str, references: Mapping[str, Any]) -> list[Block]:
     """A list or a table is one block, with its lead-in. `references` define [text][label]."""
+    return prose_blocks(source) or parsed_blocks(source, folder, references)
+
+
+def prose_blocks(source: str) -> list[Block]:
+    """Empty unless all of it is plain prose, as most of a draft is, which needs no parser."""
+    blocks, reached = [], 0
+    while found := PROSE.match(source, reached):
+        blocks.append(Block(level=len(found[1] or "")))
+        blocks[-1].append(found[2], *found.span(2))
+        reached = found.end()
+    return blocks if reached == len(source) else []
+
+
+def parsed_blocks(source: str, folder: str, references: Mapping[str, Any]) -> list[Block]:
     source = source.replace("\0", "\ufffd")  # as the parser does
     line_starts = [0, *(end.end() for end in LINE_END.finditer(source))]
     tokens = PARSER.parse(source, {"references": references})

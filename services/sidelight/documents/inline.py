@@ -12,7 +12,9 @@ from sidelight.documents.inline_plugins import parse_destination, plugin_rule
 from sidelight.errors import TooLargeError
 
 MOST_TOKENS = 500_000  # in a paragraph, for each takes most of a kilobyte
-PLAIN = re.compile(r"(?:[^\n\\`*_~\[\]!<&%|{$^=:]++|=(?!=)|:(?![:a-z]))++")
+PLAIN = re.compile(
+    r"(?:[^\n\r\0\\`*_~\[\]!<&%|{$^=:]++|=(?!=)|:(?![:a-z])|%(?!%)|&(?= )|!(?!\[)|\$(?=\d))++"
+)
 WIKILINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500}?)(?:\\?\|([^\[\]\n]{0,500}))?\]\]")
 # The parser would follow a run of open brackets a hundred deep, from each of them.
 LABEL_PART = r"[^\[\]\\`]++|\\.|`[^`]{0,200}+`|`"
