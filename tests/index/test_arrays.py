@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from sidelight.documents.words import keys_of
-from sidelight.index.arrays import among, best
+from sidelight.index.arrays import among, best, distinct
 from sidelight.index.rows import Rows
 from sidelight.index.table import Table
 
@@ -19,6 +19,11 @@ def test_best_is_a_stable_sort_of_the_positive_scores(scores, count):
     assert best(scores, count).tolist() == expected[:count]
 
 
+@given(arrays(np.int64, st.integers(0, 30), elements=st.sampled_from([-3, 0, 1, 4096, 4097])))
+def test_distinct_keeps_the_first_of_each_value(values):
+    assert distinct(values).tolist() == list(dict.fromkeys(values.tolist()))
+
+
 @given(matrices, row_numbers)
 def test_sparse_rows_agree_with_the_dense_matrix(matrix, rows):
     sparse, columns, weights = Rows.of(matrix), np.array([6, 0, 3]), np.arange(len(rows)) + 1.0
@@ -26,6 +31,9 @@ def test_sparse_rows_agree_with_the_dense_matrix(matrix, rows):
     total[found.numbers] = found.weights
     np.testing.assert_allclose(total, weights @ matrix[rows])
     np.testing.assert_array_equal(sparse.dense(rows, columns), matrix[rows][:, columns])
+    cells, held = sparse.cells(rows, columns), matrix[rows][:, columns]
+    np.testing.assert_allclose(cells.sums(weights[None], cells.values)[0], weights @ held)
+    assert (cells.most(weights) == (weights[:, None] * (held > 0)).max(axis=0, initial=0)).all()
     np.testing.assert_array_equal(sparse.lookup(rows, columns), matrix[rows][:, columns])
 
 

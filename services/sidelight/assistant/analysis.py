@@ -11,7 +11,7 @@ from sidelight.documents.draft import Stretch
 from sidelight.documents.language import Language
 from sidelight.documents.model import Mention
 from sidelight.documents.words import Keys, keys_of
-from sidelight.index.arrays import among, best, places_in
+from sidelight.index.arrays import among, best, ordered, places_in
 from sidelight.index.rows import starts_of
 from sidelight.index.table import ABSENT
 from sidelight.index.types import Floats, Ints
@@ -54,7 +54,7 @@ class Analysis:
         self.spots, self.terms = found.spots, found.terms
         self._linked, self._link_names = found.named, found.names
         self.starts = starts_of([len(paragraph) + 1 for paragraph in paragraphs])
-        self.doubtful = np.unique(self.spots.entity[(self.spots.entity >= 0) & to_resolve])
+        self.doubtful = ordered(self.spots.entity[(self.spots.entity >= 0) & to_resolve])
 
     @cached_property
     def subject(self) -> Ints:

@@ -20,6 +20,7 @@ from sidelight.candidates.graph import (
 )
 from sidelight.candidates.recall import build_recall
 from sidelight.documents.words import Keys, keys_of
+from sidelight.index.arrays import ordered
 from sidelight.index.corpus import OPENING_CHARACTERS, Corpus, Terms
 from sidelight.index.matrices import (
     count_items,
@@ -129,9 +130,7 @@ def _leading_field(vocabulary: Keys, body: Lists, length: int) -> Field:
     del places
     ends = starts[1:][sizes > 0]
     pairs = np.delete(bigrams(words), ends[:-1] - 1)  # none runs on into the next document
-    keys = np.concatenate([words, pairs])
-    keys.sort()
-    keys = keys[np.diff(keys, prepend=np.uint64(0)) != 0]
+    keys = ordered(np.concatenate([words, pairs]))
     table = Table.of(keys)
     of_words = Lists(starts, table.get(words).astype(np.int32))
     of_pairs = Lists(starts_of(np.maximum(sizes - 1, 0)), table.get(pairs).astype(np.int32))

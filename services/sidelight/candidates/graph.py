@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sidelight.documents.words import Keys
-from sidelight.index.arrays import chained, compiled
+from sidelight.index.arrays import chained, compiled, unit
 from sidelight.index.prefetch import prefetch
 from sidelight.index.rows import Lists, Rows, Weighted
 from sidelight.index.strings import Strings
@@ -62,6 +62,11 @@ class Graph:
     heading_texts: Strings
     heading_numbers: Table  # by folded text
     least_linkers: int  # of a topic
+
+    def vector_of(self, query: Weighted) -> Floats:
+        """Of a query of `text`, to compare with the documents' vectors."""
+        vectors = self.term_vectors[query.numbers].astype(np.float32)
+        return unit(query.weights.astype(np.float32) @ vectors)
 
 
 def idf(holders: Array, documents: int) -> Floats:

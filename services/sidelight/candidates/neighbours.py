@@ -88,8 +88,7 @@ class NeighbourSearch:
         paragraphs = self._paragraphs(context, everything, boost, subject, source)
         for name, found in zip(("paragraph", "cooccurrence"), paragraphs, strict=False):
             sums[name] = _strongest(self._store.document_of[found.numbers], found, into[name])
-        vector = unit(query.weights @ graph.term_vectors[query.numbers].astype(np.float32))
-        vector = vector.astype(np.float32)
+        vector = graph.vector_of(query)
         recalled = self._recall.nearest(vector, LIKENESSES["embedding"] + has_source)
         sums["embedding"] = _strongest(recalled.numbers, recalled, into["embedding"])
 

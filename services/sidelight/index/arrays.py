@@ -27,9 +27,17 @@ def unit(vectors: Array) -> Floats:
     return cast(Floats, vectors / np.maximum(lengths, 1e-12))
 
 
+def ordered(values: Array) -> Array:
+    """np.unique, which hashes, and so takes several times as long."""
+    values = np.sort(values)
+    is_new = np.ones(len(values), bool)
+    is_new[1:] = values[1:] != values[:-1]
+    return np.compress(is_new, values)
+
+
 def distinct(values: Array) -> Array:
     """The values in order of first appearance. They are integers."""
-    return values[_firsts(np.asarray(values, np.int64))]
+    return values[firsts(np.asarray(values, np.int64))]
 
 
 def places_in(values: Array, known: Array) -> Ints:
@@ -78,7 +86,8 @@ def _places_in(values: Ints, known: Ints) -> Ints:
 
 
 @compiled
-def _firsts(values: Ints) -> Flags:
+def firsts(values: Ints) -> Flags:
+    """Whether each value is the first of its kind."""
     backwards = values[::-1].copy()
     return (_places_in(backwards, backwards) == np.arange(len(values)))[::-1]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from sidelight.documents.language import Language
 from sidelight.documents.words import Forms, Keys
-from sidelight.index.arrays import compiled
+from sidelight.index.arrays import compiled, ordered
 from sidelight.index.entities import Entities
 from sidelight.index.matrices import rows_at
 from sidelight.index.rows import Lists
@@ -67,7 +67,7 @@ class Corpus:
     headings: Lists  # each paragraph's heading path, as labels
 
     def terms(self) -> Terms:
-        vocabulary = np.unique(self.forms.terms)
+        vocabulary = ordered(self.forms.terms)
         numbers = np.searchsorted(vocabulary, self.forms.term).astype(np.int32)
         numbers[self.forms.term == 0] = ABSENT
         paragraphs, labels = (

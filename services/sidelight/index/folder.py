@@ -1,7 +1,9 @@
 """Opens an index folder. docs/index-format.md describes it."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ FORMAT = 1
 HEAD = "head.json"
 PRIVACY = "privacy.json"
 DOWNLOADS = "downloads"
+CHECKERS = 4  # threads, which between them use up the bandwidth of memory
 
 
 class PartEntry(msgspec.Struct):
@@ -93,10 +96,10 @@ class Index:
         return self._arrays[name]
 
     def mapped(self, part: PartEntry) -> dict[str, Array]:
-        return {
-            array: map_array(self.folder, f"parts/{part.folder}/{array}.npy", checksum)
-            for array, checksum in part.checksums.items()
-        }
+        names = [f"parts/{part.folder}/{array}.npy" for array in part.checksums]
+        with ThreadPoolExecutor(CHECKERS) as threads:
+            arrays = threads.map(partial(map_array, self.folder), names, part.checksums.values())
+            return dict(zip(part.checksums, arrays, strict=True))
 
 
 def read_head(folder: Path) -> Head:

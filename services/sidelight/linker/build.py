@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sidelight.documents.words import Keys, Shape
-from sidelight.index.arrays import compiled
+from sidelight.index.arrays import compiled, firsts, ordered
 from sidelight.index.corpus import OPENING_CHARACTERS, Corpus
 from sidelight.index.matrices import blocks_of, count_pairs, in_threads
 from sidelight.index.rows import Lists, Rows, starts_of
@@ -34,25 +34,21 @@ LEAST_PRIOR = 0.04  # of a phrase that counts as a mention wherever it stands
 
 def build_phrases(corpus: Corpus) -> tuple[Phrases, Any]:
     """The part, and a sparse matrix [paragraphs, entities] of mentions, linked or not."""
-    links, names, documents = corpus.links, corpus.names, len(corpus.store)
+    links, documents = corpus.links, len(corpus.store)
     usable = _usable_labels(corpus)
     folded_labels, prefixes = _label_keys(corpus, corpus.forms.folded, usable)
     exact_labels, _ = _label_keys(corpus, corpus.forms.exact, usable)
 
-    labels = np.concatenate([links.anchor, names.label])
-    entities = np.concatenate([links.entity, names.entity])[usable[labels]]
-    kinds = np.concatenate([np.full(len(links.anchor), ANCHOR), NAME + names.of_page])
-    kinds, labels = kinds[usable[labels]], labels[usable[labels]]
-    folded_keys, rows = np.unique(folded_labels[labels], return_inverse=True)
-    everywhere = np.ones(len(links.anchor), bool)
+    labels, entities, kinds = _readings(corpus, usable)
+    folded_keys, everywhere = ordered(folded_labels[labels]), np.ones(len(links.anchor), bool)
     folded = _counts(corpus, folded_labels, folded_keys, prefixes, everywhere)
-    exact = _counts(corpus, exact_labels, np.unique(exact_labels[labels]), prefixes[:0], everywhere)
+    exact = _counts(corpus, exact_labels, ordered(exact_labels[labels]), prefixes[:0], everywhere)
     early = links.offset < OPENING_CHARACTERS
-    opening = _counts(
-        corpus, exact_labels, np.unique(exact_labels[links.anchor[early]]), prefixes[:0], early
-    )
+    early_keys = ordered(exact_labels[links.anchor[early]])
+    opening = _counts(corpus, exact_labels, early_keys, prefixes[:0], early)
     _count_seen(corpus, folded, exact, opening)
 
+    rows = folded.rows.get(folded_labels[labels])
     strongest = np.argsort(-kinds, kind="stable")
     first = strongest[np.unique((rows << 32 | entities)[strongest], return_index=True)[1]]
     meanings = Lists(
@@ -82,6 +78,18 @@ def build_phrases(corpus: Corpus) -> tuple[Phrases, Any]:
     return phrases, _mentions(corpus, phrases, usual_exact, usual_folded)
 
 
+def _readings(corpus: Corpus, usable: Flags) -> tuple[Ints, Ints, Ints]:
+    """Each distinct label, entity and kind, of the links and the names."""
+    links, names = corpus.links, corpus.names
+    of_links, of_names = (
+        labels.astype(np.int64) << 33 | entities.astype(np.int64) << 2
+        for labels, entities in ((links.anchor, links.entity), (names.label, names.entity))
+    )
+    packed = ordered(np.append(of_links | ANCHOR, of_names | NAME + names.of_page))
+    packed = packed[usable[packed >> 33]]
+    return packed >> 33, packed >> 2 & 0x7FFFFFFF, packed & 3
+
+
 def _usable_labels(corpus: Corpus) -> Flags:
     """A phrase has a word or a number, and is not too long."""
     owners = corpus.labels.owners()
@@ -95,12 +103,12 @@ def _label_keys(corpus: Corpus, token_keys: Keys, usable: Flags) -> tuple[Keys, 
     running = _running_keys(corpus.labels.starts, token_keys[corpus.labels.items])
     keys = np.zeros(len(usable), np.uint64)
     keys[usable] = running[corpus.labels.starts[1:][usable] - 1]
-    return keys, np.unique(running[usable[corpus.labels.owners()]])
+    return keys, ordered(running[usable[corpus.labels.owners()]])
 
 
 def _counts(corpus: Corpus, label_keys: Keys, keys: Keys, prefixes: Keys, counted: Flags) -> Counts:
     """`counted` marks the links to count. `seen` starts at zero."""
-    prefixes = np.setdiff1d(prefixes, keys, assume_unique=True)
+    prefixes = prefixes[Table.of(keys).get(prefixes) == ABSENT]
     numbers = np.concatenate([np.arange(len(keys)), np.full(len(prefixes), PREFIX)])
     rows = Table.of(np.concatenate([keys, prefixes]), numbers)
     anchors = label_keys[corpus.links.anchor] * counted
@@ -114,7 +122,7 @@ def _counts(corpus: Corpus, label_keys: Keys, keys: Keys, prefixes: Keys, counte
 
 
 def _distinct_per_document(keys: Keys, holders: Ints, documents: int) -> Lists:
-    first = np.sort(np.unique(pair_keys(keys, holders), return_index=True)[1])
+    first = _firsts_of_each(starts_of(np.bincount(holders)), keys.view(np.int64))
     return Lists(starts_of(np.bincount(holders[first], minlength=documents)), keys[first])
 
 
@@ -161,7 +169,6 @@ def _usual(counts: Counts, keys: Keys, entities: Ints, kinds: Ints, phrases: Phr
     prior = meant / (seen + 1) * ((meant > 1) | (kinds != ANCHOR))
     prior = np.maximum(prior, phrases.unlinked_prior(seen) * (kinds > NAME))
     order = np.argsort(-prior, kind="stable")[: np.count_nonzero(prior >= LEAST_PRIOR)]
-    order = order[np.sort(np.unique(keys[order], return_index=True)[1])]
     return Table.of(keys[order], entities[order])
 
 
@@ -190,6 +197,15 @@ def _running_keys(starts: Ints, tokens: Keys) -> Keys:
         for at in range(starts[label], starts[label + 1]):
             key = keys[at] = extend(key, tokens[at])
     return keys
+
+
+@compiled
+def _firsts_of_each(starts: Ints, values: Ints) -> Flags:
+    is_first = np.empty(len(values), np.bool_)
+    for row in range(len(starts) - 1):
+        first, end = starts[row], starts[row + 1]
+        is_first[first:end] = firsts(values[first:end] >> 1)  # every key is odd
+    return is_first
 
 
 @compiled

@@ -6,8 +6,9 @@ import numpy as np
 
 from sidelight.documents.words import Keys
 from sidelight.index.arrays import among, compiled
+from sidelight.index.prefetch import prefetch
 from sidelight.index.rows import Lists
-from sidelight.index.table import ABSENT, Table, slot_of
+from sidelight.index.table import ABSENT, AHEAD, Table, home_of, slot_of
 from sidelight.index.types import Array, Floats, Ints
 from sidelight.linker.habits import Habits
 
@@ -83,6 +84,11 @@ def find_phrases(
     for paragraph in range(len(starts) - 1):
         for first in range(starts[paragraph], starts[paragraph + 1]):
             key = exact_key = np.uint64(0)
+            if first + AHEAD + 1 < len(folded):
+                one = extend(key, folded[first + AHEAD])
+                for coming in (one, extend(one, folded[first + AHEAD + 1])):
+                    prefetch(slots, home_of(slots, coming))
+                    prefetch(rows, home_of(slots, coming))
             for last in range(first, min(first + LONGEST_PHRASE, starts[paragraph + 1])):
                 key, exact_key = extend(key, folded[last]), extend(exact_key, exact[last])
                 row = rows[slot_of(slots, key)]
