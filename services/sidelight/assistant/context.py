@@ -7,7 +7,7 @@ import numpy as np
 
 from sidelight.candidates.api import Context
 from sidelight.documents.words import Keys
-from sidelight.index.arrays import best
+from sidelight.index.arrays import best, compiled, distinct, places_in
 from sidelight.index.types import Array, Floats, Ints
 
 OPENING_TERMS = 220
@@ -31,11 +31,11 @@ class Summary:
 
     def condensed(self, most: int = SUMMARY_ENTITIES) -> "Summary":
         """With each entity once, and only the strongest, best first."""
-        entities, row = np.unique(self.entities, return_inverse=True)
-        signals = np.zeros((3, len(entities)), np.float32)
-        for strongest, signal in zip(signals, self.signals, strict=True):
-            np.maximum.at(strongest, row, signal)
-        counts = np.bincount(row, self.counts)
+        entities = distinct(self.entities)
+        row = places_in(self.entities, entities)
+        signals, counts = _gathered(
+            row, np.ascontiguousarray(self.signals), self.counts, len(entities)
+        )
         chosen = best(signals.sum(axis=0) * np.log2(1 + counts), most)
         return replace(
             self, entities=entities[chosen], signals=signals[:, chosen], counts=counts[chosen]
@@ -82,3 +82,14 @@ def context_of(
         source=source,
     )
     return context, whole
+
+
+@compiled
+def _gathered(rows: Ints, signals: Floats, counts: Array, size: int) -> tuple[Floats, Array]:
+    """For each row, the strongest of each signal, and the sum of the counts."""
+    strongest, sums = np.zeros((len(signals), size), np.float32), np.zeros(size)
+    for at, row in enumerate(rows):
+        sums[row] += counts[at]
+        for kind in range(len(signals)):
+            strongest[kind, row] = max(strongest[kind, row], signals[kind, at])
+    return strongest, sums

@@ -25,7 +25,7 @@ from sidelight.linker.api import SpotRequest
 from sidelight.passages.api import Section
 from sidelight.runtime.deadline import time_left
 
-CANDIDATES = 200
+CANDIDATES = 160
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +142,7 @@ class Survey:
             return _Settled(summary, analysis.terms, analysis.likely())
         signals = np.tile(np.array([[1], [0], [1]], np.float32), len(subject))
         of_title = replace(
-            summary, terms=nothing, entities=subject, signals=signals, counts=signals[0]
+            summary, terms=nothing, entities=subject, signals=signals, counts=np.ones(len(subject))
         )
         context, _ = context_of([of_title, summary], nothing, nothing, source)
         request = SearchRequest(context, analysis.doubtful, NUMBERS, 0, 0, nothing)

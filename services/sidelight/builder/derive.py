@@ -53,9 +53,10 @@ def derive(
     del phrases
     terms = corpus.terms()
     corpus = replace(corpus, tokens=NOTHING)
-    progress("Relating documents and entities")
-    add("graph", build_graph(corpus, terms, mentions))
-    del mentions
     progress("Indexing passages")
     add("postings", build_postings(corpus, terms))
-    return Derived(parts, *counts, corpus.language.name)
+    progress("Relating documents and entities")
+    graph, language = build_graph(corpus, terms, mentions, writer.folder), corpus.language.name
+    del corpus, terms, mentions
+    add("graph", graph)
+    return Derived(parts, *counts, language)

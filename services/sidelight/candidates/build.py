@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ from sidelight.index.matrices import (
     transposed,
     unit_rows,
 )
+from sidelight.index.parts import set_aside
 from sidelight.index.rows import Lists, Rows, starts_of
 from sidelight.index.strings import Strings
 from sidelight.index.table import Table
@@ -40,17 +42,20 @@ LARGE = 5000  # documents, from which an entity that one or two of them link is 
 TITLE_WEIGHT = 2
 
 
-def build_graph(corpus: Corpus, terms: Terms, paragraph_mentions: Any) -> Graph:
-    """What takes most memory to make comes first, while the least is held."""
+def build_graph(corpus: Corpus, terms: Terms, paragraph_mentions: Any, scratch: Path) -> Graph:
+    """The large fields wait in `scratch` while the rest is made."""
     store, documents, vocabulary = corpus.store, len(corpus.store), len(terms.vocabulary)
     paragraphs = len(terms.paragraphs)
     numbers = np.arange(paragraphs, dtype=np.int32)
     to_document = count_pairs(store.document_of, numbers, (documents, paragraphs))
     body = Lists(terms.paragraphs.starts[store.first_paragraph], terms.paragraphs.items)
-    opening = _leading_field(terms.vocabulary, body, OPENING_TERMS)
-    paragraph_links, links = _links(corpus, terms, paragraph_mentions, to_document)
+    opening = set_aside(_leading_field(terms.vocabulary, body, OPENING_TERMS), scratch)
+    paragraph_links, links = _links(corpus, to_document)
     has_links = np.diff(paragraph_links.indptr) > 0
     paragraph_text = transposed(_tf_idf(count_items(terms.paragraphs, vocabulary, kept=has_links)))
+    vocabulary_table = Table.of(terms.vocabulary)
+    paragraph_field = set_aside(_field(vocabulary_table, paragraph_text), scratch)
+    del paragraph_text
 
     by_document = _tf_idf(count_items(body, vocabulary, _title_and_heading_terms(corpus, terms)))
     text = transposed(by_document)
@@ -61,12 +66,11 @@ def build_graph(corpus: Corpus, terms: Terms, paragraph_mentions: Any) -> Graph:
     linkers = ranked(Rows.of(unit_rows((links > 0).astype(np.float32)).T))
     linking, least_linkers = linkers.sizes(), 3 if documents >= LARGE else 0
     headings, heading_texts = _headings(corpus)
-    vocabulary_table = Table.of(terms.vocabulary)
     return Graph(
         text=_field(vocabulary_table, text),
         opening=opening,
         sentence=_leading_field(terms.vocabulary, body, SENTENCE_TERMS),
-        paragraph_text=_field(vocabulary_table, paragraph_text),
+        paragraph_text=paragraph_field,
         term_vectors=term_vectors,
         document_vectors=document_vectors,
         recall=build_recall(document_vectors),
@@ -100,19 +104,13 @@ def _title_and_heading_terms(corpus: Corpus, terms: Terms) -> Lists:
     return terms.of_labels(used, *[corpus.titles] * TITLE_WEIGHT)
 
 
-def _links(
-    corpus: Corpus, terms: Terms, paragraph_mentions: Any, to_document: Any
-) -> tuple[Any, Any]:
-    """Paragraphs × entities, and documents × entities. Where links are few, mentions stand in."""
+def _links(corpus: Corpus, to_document: Any) -> tuple[Any, Any]:
+    """Paragraphs × entities, and documents × entities."""
     paragraph, entity, offset = corpus.links.paragraph, corpus.links.entity, corpus.links.offset
-    if len(entity) < 4 * len(corpus.store):
-        paragraph, entity = paragraph_mentions.nonzero()
-        holder, starts = corpus.store.document_of[paragraph], terms.paragraphs.starts
-        terms_before = starts[paragraph] - starts[corpus.store.first_paragraph[holder]]
-        offset = terms_before * OPENING_CHARACTERS // OPENING_TERMS
+    shape = to_document.shape[1], len(corpus.entities)
     early = offset < OPENING_CHARACTERS
-    linked = count_pairs(paragraph, entity, paragraph_mentions.shape)
-    linked_early = count_pairs(paragraph[early], entity[early], paragraph_mentions.shape)
+    linked = count_pairs(paragraph, entity, shape)
+    linked_early = count_pairs(paragraph[early], entity[early], shape)
     anywhere, in_opening = (to_document @ links > 0 for links in (linked, linked_early))
     return linked, LATE * anywhere.astype(np.int8) - (LATE - EARLY) * in_opening.astype(np.int8)
 

@@ -1,5 +1,6 @@
 """Gathers what a draft's neighbourhood says for each entity: candidates, and their features."""
 
+import math
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
@@ -9,9 +10,18 @@ import numpy as np
 from sidelight.candidates.api import Context
 from sidelight.candidates.graph import EARLY, LATE, Graph, idf
 from sidelight.candidates.neighbours import ROW, Neighbourhood
-from sidelight.index.arrays import among, best, columns, distinct, places_in
+from sidelight.index.arrays import (
+    among,
+    best,
+    best_places,
+    columns,
+    compiled,
+    firsts,
+    places_in,
+    places_of,
+)
 from sidelight.index.entities import Entities
-from sidelight.index.rows import Cells
+from sidelight.index.rows import Cells, Rows
 from sidelight.index.table import ABSENT
 from sidelight.index.types import Array, Floats, Ints
 
@@ -52,7 +62,7 @@ class Evidence:
             "embedding": (graph.links, near.documents[recalled > 0], recalled[recalled > 0] ** 4),
             "similar": (graph.links, self.voters, self.trust**1.5),
         }
-        taken, shares = covered, sum(SOURCES[source] for source in sources)
+        taken, shares = covered.astype(np.int64), sum(SOURCES[source] for source in sources)
         for name in (name for name in SOURCES if name in sources):
             links, rows, weights = ballots[name]
             tally = links.sum(rows, weights, binary=True)
@@ -60,11 +70,9 @@ class Evidence:
             if name == "similar":  # a similar document is itself a topic
                 pages = self._entities.of_document[rows]
                 entities = np.concatenate([entities, pages[pages != ABSENT]])
-                votes = np.concatenate([votes, 3 * weights[pages != ABSENT]])
+                votes = np.concatenate([votes, 3 * weights[pages != ABSENT]], dtype=np.float32)
             wanted = int(count * SOURCES[name] / shares)
-            worth = votes * graph.topic_worth[entities]
-            worth[among(entities, taken)] = 0
-            leaders = distinct(entities[best(worth, wanted * 5 // 4)])
+            leaders = _elected(entities, votes, graph.topic_worth, taken, wanted * 5 // 4)
             if self._source != ABSENT:
                 leaders = leaders[self._exists(leaders)]
             taken = np.concatenate([taken, leaders[:wanted]])
@@ -72,8 +80,12 @@ class Evidence:
 
     def linking(self, entities: Ints) -> Array:
         """How many documents link each entity, the source aside."""
-        return self._graph.linkers.sizes(entities) - (
-            self._graph.links.row_at(self._source, entities) > 0
+        return self._others(self._graph.linkers, self._graph.links, entities)
+
+    def _others(self, holders: Rows, held: Rows, entities: Ints) -> Array:
+        sizes = holders.sizes(entities)
+        return (
+            sizes if self._source == ABSENT else sizes - (held.row_at(self._source, entities) > 0)
         )
 
     def idf(self, entities: Ints) -> Floats:
@@ -114,9 +126,7 @@ class Evidence:
         ballots, linking = self._ballots, self.linking(entities)
         votes = links.sums(ballots)
         is_late = graph.links.row_at(self._source, entities) == LATE
-        mentioning = graph.mentioners.sizes(entities) - (
-            graph.mentions.row_at(self._source, entities) > 0
-        )
+        mentioning = self._others(graph.mentioners, graph.mentions, entities)
         page = self._entities.page[entities]
         has_page = (page != ABSENT) & (page != self._source)
         in_draft = places_in(entities, context.entities)
@@ -128,7 +138,7 @@ class Evidence:
             "repeated_mentions": _log(mentions.sums(ballots[:1], np.sqrt(mentions.values))),
             "share_of_linkers": np.bincount(links.columns, minlength=len(entities)) / (linking + 1),
             "linking": np.log1p(linking),
-            "idf": self.idf(entities),
+            "idf": idf(np.maximum(linking, 1), graph.linkers.width),
             "link_rate": np.log((linking + 1) / (mentioning + 1)),
             "late_rate": (graph.late_linkers[entities] - is_late + 0.6) / (linking + 1),
             "has_page": has_page,
@@ -146,7 +156,9 @@ class Evidence:
     @cached_property
     def _ballots(self) -> Floats:
         """[ballots, voters]: each row weighs the voters in its own way, and sums to 1."""
-        weights = np.vstack([self.trust, self.trust**3, self._near.likeness[:, self.voters] ** 2])
+        weights = np.empty((2 + len(ROW), len(self.voters)), np.float32)
+        weights[0], weights[1] = self.trust, self.trust**2 * self.trust
+        np.square(self._near.likeness.take(self.voters, 1), out=weights[2:])
         weights /= weights.sum(axis=1, keepdims=True) + 1e-12
         return weights
 
@@ -178,23 +190,38 @@ class Evidence:
         return features
 
     def _name_features(self, entities: Ints, context: Context) -> dict[str, Array]:
-        graph, query, count = self._graph, self._near.query, len(entities)
+        graph, query = self._graph, self._near.query
         positions, owners = graph.name_terms.positions(entities)
         terms = graph.name_terms.items[positions]
         rarity = idf(graph.text.postings.sizes(terms), graph.linkers.width)
-        rarity /= np.log(graph.linkers.width + 1)
+        rarity /= math.log(graph.linkers.width + 1)
         in_draft = _at(query.weights, places_in(terms, query.numbers))
-        in_lead = among(terms, graph.text.terms.get(np.append(context.title, context.opening[:16])))
-        total = np.bincount(owners, rarity, count)
-        shared = np.bincount(owners, rarity * (in_draft > 0), count)
+        lead = graph.text.terms.get(np.concatenate([context.title, context.opening[:16]]))
+        of_terms = [
+            np.ones_like(rarity),
+            rarity,
+            rarity * (in_draft > 0),
+            in_draft,
+            rarity * among(terms, lead),
+        ]
+        names = Cells(np.arange(len(terms)), owners, rarity, len(entities))
+        size, total, shared, weight, in_lead = names.sums(np.array(of_terms))
         return {
-            "name_terms": np.log1p(np.bincount(owners, minlength=count)),
+            "name_terms": np.log1p(size),
             "name_shared": shared,
             "name_missing": total - shared,
             "name_share": shared / (total + 0.01),
-            "name_weight": np.sqrt(np.bincount(owners, in_draft, count)),
-            "name_in_lead": np.bincount(owners, rarity * in_lead, count) / (total + 0.01),
+            "name_weight": np.sqrt(weight),
+            "name_in_lead": in_lead / (total + 0.01),
         }
+
+
+@compiled
+def _elected(entities: Ints, votes: Floats, worth: Floats, taken: Ints, count: int) -> Ints:
+    """Best first, and each once."""
+    scores = votes * worth[entities] * (places_of(entities, taken) < 0)
+    leaders = entities[best_places(scores, count)]
+    return leaders[firsts(leaders)]
 
 
 def _at(values: Floats, places: Ints) -> Floats:

@@ -65,7 +65,7 @@ class Graph:
 
     def vector_of(self, query: Weighted) -> Floats:
         """Of a query of `text`, to compare with the documents' vectors."""
-        vectors = self.term_vectors[query.numbers].astype(np.float32)
+        vectors = self.term_vectors.take(query.numbers, 0).astype(np.float32)
         return unit(query.weights.astype(np.float32) @ vectors)
 
 

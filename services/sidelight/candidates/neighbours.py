@@ -1,5 +1,6 @@
 """Finds the documents and paragraphs that resemble a draft, under several kinds of likeness."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -101,16 +102,16 @@ class NeighbourSearch:
         if has_source:
             likeness[:, source] = 0
         documents = distinct(np.concatenate(leaders))
-        near = likeness[:, documents]
-        near[ROW["embedding"]] = np.maximum(graph.document_vectors[documents] @ vector, 0)
+        near = likeness.take(documents, 1)
+        near[ROW["embedding"]] = np.maximum(graph.document_vectors.take(documents, 0) @ vector, 0)
         top = near.max(axis=1, initial=0)
         of_draft: dict[str, float] = {
-            "draft_terms": np.log1p(context.length),
+            "draft_terms": math.log1p(context.length),
             "has_title": float(len(context.title) > 0),
-            "section_terms": np.log1p(len(context.section)),
+            "section_terms": math.log1p(len(context.section)),
             "known_share": float(query.weights @ query.weights),
-            "documents": np.log(len(self._store)),
-            "links_per_document": np.log1p(len(graph.links.items) / len(self._store)),
+            "documents": math.log(len(self._store)),
+            "links_per_document": math.log1p(len(graph.links.items) / len(self._store)),
             **dict(zip(TOPS, np.sqrt(top).tolist(), strict=True)),
         }
         as_block = np.array(list(of_draft.values()), np.float32)[:, None]
@@ -137,7 +138,7 @@ class NeighbourSearch:
 
     def _by_entities(self, context: Context, into: dict[str, Floats]) -> dict[str, Weighted]:
         graph, entities, documents = self._graph, context.entities, len(self._store)
-        rarity = idf(graph.mentioners.sizes(entities), documents) / np.log(documents + 1)
+        rarity = idf(graph.mentioners.sizes(entities), documents) / math.log(documents + 1)
         weights = unit(np.sqrt(context.weights) * rarity)
         pages = self._entities.page[entities]
         likely = np.maximum(context.weights, context.as_subject) * rarity

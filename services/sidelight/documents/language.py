@@ -1,6 +1,7 @@
 """A language gives tokens their keys. Each index has one, and reads every draft with it."""
 
 import struct
+import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
@@ -21,6 +22,7 @@ from sidelight.documents.words import (
 )
 
 LATIN = regex.compile(r"\p{N}*\p{Latin}")
+_STEMMERS = threading.local()
 _STOP_WORDS = """a about after all also am an and any are as at be because been before being between
 both but by can could did do does during each for from had has have he her hers him his how i if in
 into is it its may me more most my no nor not of on once only or other our out over s shall she
@@ -93,8 +95,10 @@ def language_named(name: str) -> Language:
 
 
 def snowball(algorithm: str, word: str) -> str:
-    # A stemmer cannot be shared between threads, and one without a cache is cheap to make.
-    return str(Stemmer.Stemmer(algorithm, 0).stemWord(word))
+    own = vars(_STEMMERS)  # a stemmer cannot be shared between threads
+    if algorithm not in own:
+        own[algorithm] = Stemmer.Stemmer(algorithm, 0)
+    return str(own[algorithm].stemWord(word))
 
 
 def _singular(word: str) -> str:

@@ -48,12 +48,15 @@ class Forms:
 
     @property
     def terms(self) -> Keys:
-        return np.compress(self.term != 0, self.term)
+        return self.term.compress(self.term != 0)
 
     @property
     def in_term(self) -> NDArray[np.bool_]:
         """Of running text: the tokens that are a term, or a later character of one."""
-        word_starts = np.arange(len(self.term)) * (self.shape != Shape.INSIDE)
+        starts_word = self.shape != Shape.INSIDE.value
+        if starts_word.all():
+            return np.asarray(self.term != 0)
+        word_starts = np.arange(len(self.term)) * starts_word
         return np.asarray(self.term[np.maximum.accumulate(word_starts)] != 0)
 
 
@@ -93,7 +96,7 @@ def token_pattern(text: str) -> "re.Pattern[str] | regex.Pattern[str]":
 
 def is_unspaced(text: str) -> bool:
     """Whether some of it is in a script that puts no spaces between words."""
-    return bool(_UNSPACED.search(text))
+    return not text.isascii() and bool(_UNSPACED.search(text))
 
 
 def without_qualifier(name: str) -> str:

@@ -18,12 +18,12 @@ def compiled(function: Function) -> Function:
 
 def best(scores: Array, count: int) -> Ints:
     """The positions of the largest positive scores, best first. A tie goes to the earlier one."""
-    return _best(np.ascontiguousarray(scores, np.float32), max(min(count, len(scores)), 0))
+    return best_places(np.ascontiguousarray(scores, np.float32), count)
 
 
 def unit(vectors: Array) -> Floats:
     """Rows of length 1. A zero row stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     return cast(Floats, vectors / np.maximum(lengths, 1e-12))
 
 
@@ -42,7 +42,7 @@ def distinct(values: Array) -> Array:
 
 def places_in(values: Array, known: Array) -> Ints:
     """Where each value is in `known`, or -1. Both hold integers."""
-    return _places_in(values.astype(np.int64, copy=False), known.astype(np.int64, copy=False))
+    return places_of(values.astype(np.int64, copy=False), known.astype(np.int64, copy=False))
 
 
 def among(values: Array, known: Array) -> Flags:
@@ -55,7 +55,7 @@ def columns(features: dict[str, Any], rows: int) -> Floats:
     widths = [len(v) if getattr(v, "ndim", 0) == 2 else 1 for v in features.values()]
     table, filled = np.empty((sum(widths), rows), np.float32), 0
     for width, values in zip(widths, features.values(), strict=True):
-        table[filled if width == 1 else slice(filled, filled + width)] = values
+        table[filled : filled + width] = values
         filled += width
     return table.T
 
@@ -73,7 +73,8 @@ def chained(known: Ints) -> tuple[Ints, Ints]:
 
 
 @compiled
-def _places_in(values: Ints, known: Ints) -> Ints:
+def places_of(values: Ints, known: Ints) -> Ints:
+    """`places_in`, for compiled code."""
     first, following = chained(known)
     mask = len(first) - 1
     places = np.empty(len(values), np.int64)
@@ -89,11 +90,13 @@ def _places_in(values: Ints, known: Ints) -> Ints:
 def firsts(values: Ints) -> Flags:
     """Whether each value is the first of its kind."""
     backwards = values[::-1].copy()
-    return (_places_in(backwards, backwards) == np.arange(len(values)))[::-1]
+    return (places_of(backwards, backwards) == np.arange(len(values)))[::-1]
 
 
 @compiled
-def _best(scores: Floats, count: int) -> Ints:
+def best_places(scores: Floats, count: int) -> Ints:
+    """`best`, for compiled code."""
+    count = max(min(count, len(scores)), 0)
     # A heap of score and position in one number. Positive floats order as their bits do.
     heap, bits, last = np.zeros(count, np.int64), scores.view(np.int32), 0xFFFFFFFF
     for position in range(len(scores) if count else 0):

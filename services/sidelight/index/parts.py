@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from sidelight.index.types import Array
 
 Part = TypeVar("Part")
+WORTH_A_FILE = 1 << 26  # bytes
 
 
 def flatten(part: Any, prefix: str = "") -> dict[str, Array]:
@@ -28,3 +31,14 @@ def assemble(shape: type[Part], arrays: Mapping[str, Array], prefix: str = "") -
             array = arrays[prefix + name]
             values[name] = hint(array.item()) if hint in (int, float, bool, str) else array
     return shape(**values)
+
+
+def set_aside(part: Part, folder: Path) -> Part:
+    """The same part over nameless files, so that it takes no memory until it is read."""
+    arrays = flatten(part)
+    for name, array in arrays.items():
+        if array.nbytes >= WORTH_A_FILE:
+            with TemporaryFile(dir=folder) as file:
+                array.tofile(file)
+                arrays[name] = np.asarray(np.memmap(file, array.dtype, "c", shape=array.shape))
+    return assemble(type(part), arrays)

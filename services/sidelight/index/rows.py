@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from sidelight.index.arrays import best, chained, compiled
+from sidelight.index.arrays import best_places, chained, compiled
 from sidelight.index.prefetch import prefetch
 from sidelight.index.types import Array, Floats, Ints
 
 _SCRATCH = threading.local()
+_NO_VALUES = np.empty(0, np.float32)
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,8 @@ class Weighted:
 
     def top(self, count: int, without: range = range(0)) -> "Weighted":
         """Best first."""
-        weights = self.weights
-        if without:
-            weights = weights * ((self.numbers < without.start) | (self.numbers >= without.stop))
-        order = best(weights, count)
-        return Weighted(self.numbers[order], weights[order])
+        weights = np.ascontiguousarray(self.weights, np.float32)
+        return Weighted(*_top(_wide(self.numbers), weights, count, without.start, without.stop))
 
 
 @dataclass(frozen=True)
@@ -40,15 +38,13 @@ class Cells:
 
     def sums(self, weights: Floats, values: Array | None = None) -> Floats:
         """`weights` [kinds, rows] @ the submatrix, where each cell is 1 or else its `values`."""
-        values = np.ones(len(self.rows), np.float32) if values is None else values
-        weights = np.ascontiguousarray(weights.T, np.float32)
-        return _sums(self.rows, self.columns, np.asarray(values, np.float32), weights, self.width)
+        values = _NO_VALUES if values is None else np.asarray(values, np.float32)
+        weights = np.ascontiguousarray(weights, np.float32)
+        return _sums(self.rows, self.columns, values, weights, self.width)
 
     def most(self, weights: Floats) -> Floats:
         """For each column, the largest weight of a row that has a cell there."""
-        most = np.zeros(self.width, np.float32)
-        np.maximum.at(most, self.columns, weights[self.rows])
-        return most
+        return _most(self.rows, self.columns, np.ascontiguousarray(weights, np.float32), self.width)
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,9 @@ class Lists:
 
 
 def starts_of(sizes: Any) -> Ints:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    starts[1:] = sizes
+    return starts.cumsum(out=starts)
 
 
 @dataclass(frozen=True)
@@ -263,13 +261,30 @@ def _cells(
 
 
 @compiled
+def _top(numbers: Ints, weights: Floats, count: int, first: int, end: int) -> tuple[Ints, Floats]:
+    if end > first:
+        weights = weights * ((numbers < first) | (numbers >= end))
+    order = best_places(weights, count)
+    return numbers[order], weights[order]
+
+
+@compiled
 def _sums(rows: Ints, columns: Ints, values: Floats, weights: Floats, width: int) -> Floats:
-    sums = np.zeros((width, weights.shape[1]), np.float32)
-    for cell, value in enumerate(values):
+    sums = np.zeros((len(weights), width), np.float32)
+    for cell in range(len(rows)):
         row, column = np.uint64(rows[cell]), np.uint64(columns[cell])
-        for kind in range(weights.shape[1]):
-            sums[column, np.uint64(kind)] += value * weights[row, np.uint64(kind)]
-    return np.ascontiguousarray(sums.T)
+        value = values[cell] if len(values) else np.float32(1)
+        for kind in range(np.uint64(len(weights))):
+            sums[kind, column] += value * weights[kind, row]
+    return sums
+
+
+@compiled
+def _most(rows: Ints, columns: Ints, weights: Floats, width: int) -> Floats:
+    most = np.zeros(width, np.float32)
+    for cell, column in enumerate(columns):
+        most[column] = max(most[column], weights[rows[cell]])
+    return most
 
 
 @compiled

@@ -31,10 +31,10 @@ class Counts:
 
     def lookup(self, keys: Keys, entities: Ints, source: int) -> tuple[Floats, Floats, Floats]:
         """Seen, linked, and linked to the entity, without the source document."""
-        rows, pairs = self.rows.get(keys), pair_keys(keys, entities)
-        known, rows = rows >= 0, np.maximum(rows, 0)
-        seen, linked = self.seen[rows] * known, self.linked[rows] * known
-        meant = np.maximum(self.pairs.get(pairs), 0).astype(np.float32)
+        pairs = pair_keys(keys, entities)
+        seen, linked, meant = _counted(
+            self.rows.get(keys), self.seen, self.linked, self.pairs.get(pairs)
+        )
         if source != ABSENT:
             # The draft is a version of its source, so the source is taken to hold the phrase.
             seen, linked = seen - 1, linked - among(keys, self.phrases_of[source])
@@ -63,6 +63,19 @@ class Phrases:
 
 def pair_keys(phrases: Keys, entities: Ints) -> Keys:
     return (phrases ^ entities.astype(np.uint64) << np.uint64(1)) * MULTIPLIER
+
+
+@compiled
+def _counted(
+    rows: Ints, seen: Floats, linked: Floats, meant: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """With 0 for what a table lacks."""
+    counts = np.zeros((3, len(rows)), np.float32)
+    for at, row in enumerate(rows):
+        if row >= 0:
+            counts[0, at], counts[1, at] = seen[row], linked[row]
+        counts[2, at] = max(meant[at], 0)
+    return counts[0], counts[1], counts[2]
 
 
 @compiled

@@ -35,7 +35,7 @@ class Tokens:
         self.end = np.concatenate([ends for _, _, ends in split])
         self.in_term = self.forms.in_term
         self.terms_before = starts_of(self.in_term)
-        self.capitals_before = starts_of(self.forms.shape == Shape.CAPITAL)
+        self.capitals_before = starts_of(self.forms.shape == Shape.CAPITAL.value)
 
     def text_of(self, place: Ints) -> str:
         paragraph, first, end, _ = place.tolist()
@@ -57,8 +57,8 @@ class _Readings:
     names_page: Flags
     linking: Floats
 
-    def take(self, rows: Array) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
+    def take(self, rows: Ints) -> Self:
+        return type(self)(*(column.take(rows, 0) for column in vars(self).values()))
 
 
 def find_spots(
@@ -69,7 +69,8 @@ def find_spots(
     if to_resolve and shows_names and phrases.red_links >= LEAST_RED_LINKS:
         read = _with_new_names(read, tokens)
     counts = phrases.folded.lookup(read.keys[:, 0], read.entity, source)
-    keep = read.is_name | (read.entity < 0) | (counts[2] >= LEAST_PRIOR * np.maximum(counts[0], 1))
+    is_likely = counts[2] >= LEAST_PRIOR * np.maximum(counts[0], 1)
+    (keep,) = (read.is_name | (read.entity < 0) | is_likely).nonzero()
     read, (seen, linked, meant) = read.take(keep), (count[keep] for count in counts)
     seen_exact, linked_exact, meant_exact = phrases.exact.lookup(
         read.keys[:, 1], read.entity, source
@@ -79,7 +80,7 @@ def find_spots(
     commonness = (meant + 0.5 * read.is_name) / (linked + 0.5)
     paragraph, first, end, _ = read.places.T.copy()
     names_it = read.is_name | ((commonness > 0.5) & (prior > 0.05))
-    edges = tokens.forms.folded[np.stack([first, end - 1], axis=1)]
+    edges = tokens.forms.folded[read.places[:, 1:3] - (0, 1)]
     spans = paragraph, tokens.start[first], tokens.end[end - 1]
     spots = partial(Spots, *spans, read.entity, prior, names_it, edges)
     if not to_resolve:
@@ -137,7 +138,9 @@ def _known(tokens: Tokens, phrases: Phrases, entities: Entities, source: int) ->
             match, entity, lambda n: tokens.text_of(places[n]), entities, tokens.language
         )
         is_name, names_page = is_name & fits, names_page & fits
-    return _Readings(places[match], keys[match], entity, is_name, has_page, names_page, linking)
+    return _Readings(
+        places.take(match, 0), keys.take(match, 0), entity, is_name, has_page, names_page, linking
+    )
 
 
 def _could_be_names(tokens: Tokens, places: Ints, exact: Keys, phrases: Phrases) -> Flags:
@@ -148,7 +151,7 @@ def _could_be_names(tokens: Tokens, places: Ints, exact: Keys, phrases: Phrases)
     if tokens.language.capitalises_nouns:  # "fliegen" is a verb, and no form of "Fliege"
         is_telling &= phrases.exact.rows.get(exact) >= 0
     # One character is a name only as a word of its own: 水 is water, but not in 水平.
-    inside = tokens.forms.shape == Shape.INSIDE
+    inside = tokens.forms.shape == Shape.INSIDE.value
     is_fragment = (end - first == 1) & (inside[first] | inside[end])
     return np.asarray((has_capital | is_telling) & ~is_fragment)
 
@@ -159,7 +162,7 @@ def _with_new_names(known: _Readings, tokens: Tokens) -> _Readings:
     fresh = ~among(keys[:, 0], known.keys[known.is_name, 0])
     entity, nothing = -2 - (keys[:, 1] >> np.uint64(2)).astype(np.int64), np.zeros(len(keys), bool)
     new = _Readings(places, keys, entity, nothing, nothing, nothing, nothing.astype(np.float32))
-    pairs = zip(vars(known).values(), vars(new.take(fresh)).values(), strict=True)
+    pairs = zip(vars(known).values(), vars(new.take(np.flatnonzero(fresh))).values(), strict=True)
     both = _Readings(*map(np.concatenate, pairs))
     return both.take(np.lexsort((both.places[:, 2], both.places[:, 1])))
 
@@ -173,11 +176,11 @@ def _wording(tokens: Tokens, first: Ints, end: Ints, phrases: Phrases) -> dict[s
         "capitals": (tokens.capitals_before[end] - tokens.capitals_before[first]) / (end - first),
         "place_in_paragraph": np.log1p(tokens.start[first]),
     }
-    marks = starts_of(forms.shape == Shape.PUNCTUATION)
+    marks = starts_of(forms.shape == Shape.PUNCTUATION.value)
     features["punctuation"] = np.minimum(marks[end] - marks[first], 2)
     kinds = {
-        "capital": forms.shape == Shape.CAPITAL,
-        "number": forms.shape == Shape.NUMBER,
+        "capital": forms.shape == Shape.CAPITAL.value,
+        "number": forms.shape == Shape.NUMBER.value,
         "term": tokens.in_term,
     }
     for side, at in (("before", first - 1), ("first", first), ("last", end - 1), ("after", end)):
