@@ -61,6 +61,7 @@ wiki-index: $(VENV)/ready
 		--licence "CC BY-SA 3.0"
 
 weights: wiki-index
+	$(BIN)/python -m sidelight.builder.training.keyphrases $(WIKI_INDEX)
 	$(BIN)/python -m sidelight.builder.training.shipped $(WIKI_INDEX) --device $(DEVICE)
 
 # ONLY names sections. WIKI is an index of wiki/train, to use in place of a new build.

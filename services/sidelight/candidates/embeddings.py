@@ -26,7 +26,7 @@ def embed(by_document: Rows, by_term: Rows) -> tuple[Array, Floats]:
         return terms
 
     shape = len(by_document), dimensions + SPARE
-    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
+    basis: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(ROUNDS):
         basis = product(by_document, of_terms(basis))
         basis = basis @ _whitening(basis, basis.shape[1])

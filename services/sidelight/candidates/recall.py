@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from threading import Lock
+from typing import Any
 
 import faiss
 import numpy as np
@@ -17,7 +18,7 @@ def build_recall(vectors: Floats) -> Array:
     """A FAISS index, as its own bytes."""
     clusters = int(2 * len(vectors) ** 0.5)
     kind = f"IVF{clusters},SQfp16" if len(vectors) >= LEAST_CLUSTERED else "Flat"
-    index = faiss.index_factory(vectors.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(vectors.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
     if not index.is_trained:
         index.nprobe, index.cp.max_points_per_centroid = PROBES, 64
         index.train(vectors)
@@ -29,7 +30,8 @@ class Recall:
     def __init__(self, stored: Array, device: str) -> None:
         """On the CPU it searches `stored` in place, so that processes share the pages."""
         self._stored = stored
-        self._index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(stored), stored.size))
+        reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(stored), stored.size)  # type: ignore[attr-defined]
+        self._index = faiss.read_index(reader)
         self._turn: AbstractContextManager[object] = nullcontext()
         if device != "cpu" and faiss.get_num_gpus():  # faiss-cpu counts none
             self._gpu = faiss.StandardGpuResources()

@@ -90,7 +90,8 @@ def places_of(values: Ints, known: Ints) -> Ints:
 def firsts(values: Ints) -> Flags:
     """Whether each value is the first of its kind."""
     backwards = values[::-1].copy()
-    return (places_of(backwards, backwards) == np.arange(len(values)))[::-1]
+    is_last: Flags = places_of(backwards, backwards) == np.arange(len(values))
+    return is_last[::-1]
 
 
 @compiled
@@ -110,7 +111,7 @@ def best_places(scores: Floats, count: int) -> Ints:
 
 
 @compiled
-def _replace_least(heap: Ints, size: int, key: int) -> None:
+def _replace_least(heap: Ints, size: int, key: np.int64) -> None:
     at = 0
     while 2 * at + 1 < size:
         child = 2 * at + 1

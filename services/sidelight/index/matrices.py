@@ -101,10 +101,10 @@ def row_sums(rows: Lists, values: Array) -> Floats:
 def tf_idf(counts: Rows, idf: Floats) -> Rows:
     """Overwrites the counts with log₂(1 + count) · idf, in rows of length 1."""
 
-    def weighted(part: Rows, _: slice) -> Floats:
+    def weighted(part: Rows, _: slice) -> Array:
         weights = np.log2(1 + part.values) * idf[part.items]
         lengths = np.maximum(np.sqrt(row_sums(part, weights**2)), 1e-12)
-        return weights / np.repeat(lengths, part.sizes())
+        return np.asarray(weights / np.repeat(lengths, part.sizes()))
 
     return revalue(counts, weighted)
 

@@ -6,8 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sidelight.index.arrays import best_places, chained, compiled
-from sidelight.index.prefetch import prefetch
+from sidelight.index import row_loops
 from sidelight.index.types import Array, Floats, Ints
 
 _SCRATCH = threading.local()
@@ -24,7 +23,9 @@ class Weighted:
     def top(self, count: int, without: range = range(0)) -> "Weighted":
         """Best first."""
         weights = np.ascontiguousarray(self.weights, np.float32)
-        return Weighted(*_top(_wide(self.numbers), weights, count, without.start, without.stop))
+        return Weighted(
+            *row_loops.top(_wide(self.numbers), weights, count, without.start, without.stop)
+        )
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,13 @@ class Cells:
         """`weights` [kinds, rows] @ the submatrix, where each cell is 1 or else its `values`."""
         values = _NO_VALUES if values is None else np.asarray(values, np.float32)
         weights = np.ascontiguousarray(weights, np.float32)
-        return _sums(self.rows, self.columns, values, weights, self.width)
+        return row_loops.column_sums(self.rows, self.columns, values, weights, self.width)
 
     def most(self, weights: Floats) -> Floats:
         """For each column, the largest weight of a row that has a cell there."""
-        return _most(self.rows, self.columns, np.ascontiguousarray(weights, np.float32), self.width)
+        return row_loops.column_most(
+            self.rows, self.columns, np.ascontiguousarray(weights, np.float32), self.width
+        )
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Lists:
 
     def positions(self, rows: Ints) -> tuple[Ints, Ints]:
         """Where the rows' items are stored, and for each, its row's place in `rows`."""
-        return _positions(self.starts, self.items, _wide(rows))
+        return row_loops.positions(self.starts, self.items, _wide(rows))
 
 
 def starts_of(sizes: Any) -> Ints:
@@ -122,11 +125,13 @@ class Rows(Lists):
         weights = np.ascontiguousarray(weights, np.float32).reshape(len(rows))
         scratch = _SCRATCH.sums if into is None else into, _SCRATCH.touched, into is None
         matrix = self.starts, self.items, self.values
-        return Weighted(*_sum(*matrix, _wide(rows), weights, binary, budget, *scratch))
+        return Weighted(
+            *row_loops.weighted_sum(*matrix, _wide(rows), weights, binary, budget, *scratch)
+        )
 
     def cells(self, rows: Ints, columns: Ints) -> Cells:
         """Of the submatrix [rows, columns]. The columns are distinct."""
-        found = _cells(self.starts, self.items, self.values, _wide(rows), _wide(columns))
+        found = row_loops.cells(self.starts, self.items, self.values, _wide(rows), _wide(columns))
         return Cells(*found, len(columns))
 
     def dense(self, rows: Ints, columns: Ints) -> Floats:
@@ -136,7 +141,7 @@ class Rows(Lists):
 
     def lookup(self, rows: Ints, columns: Ints) -> Floats:
         """Like `dense`, by bisection, for long rows in order. Row -1, for none, is zeros."""
-        return _lookup(self.starts, self.items, self.values, _wide(rows), _wide(columns))
+        return row_loops.lookup(self.starts, self.items, self.values, _wide(rows), _wide(columns))
 
     def row_at(self, row: int, columns: Ints) -> Floats:
         if row < 0:
@@ -148,175 +153,9 @@ class Rows(Lists):
 
         Returns [2, signals, rows].
         """
-        return _mean_and_max(self.starts, self.items, _wide(rows), signals, skip, sample)
+        return row_loops.mean_and_max(self.starts, self.items, _wide(rows), signals, skip, sample)
 
 
 def _wide(numbers: Ints) -> Ints:
     """One integer type, so that each loop is compiled once."""
     return np.ascontiguousarray(numbers, np.int64)
-
-
-@compiled
-def _spans(starts: Ints, items: Array, rows: Ints, least: int = 0) -> tuple[Ints, Ints]:
-    """Where the rows start, and their sizes. Their first items are then on their way."""
-    # Compiled loops check no bounds, and row numbers can come from another process.
-    if len(rows) and (rows.min() < least or rows.max() >= len(starts) - 1):
-        raise IndexError("no such row")
-    firsts, sizes = starts[rows], (starts[rows + 1] - starts[rows]) * (rows >= 0)
-    for first in firsts:
-        prefetch(items, first)
-    return firsts, sizes
-
-
-@compiled
-def _positions(starts: Ints, items: Array, rows: Ints) -> tuple[Ints, Ints]:
-    firsts, sizes = _spans(starts, items, rows)
-    positions, owners, filled = np.empty(sizes.sum(), np.int64), np.empty(sizes.sum(), np.int64), 0
-    for place, first in enumerate(firsts):
-        for position in range(first, first + sizes[place]):
-            positions[filled], owners[filled] = position, place
-            filled += 1
-    return positions, owners
-
-
-@compiled
-def _quotas(sizes: Ints, weights: Floats, budget: int) -> Ints:
-    """Shares of the budget by weight². What a short row leaves over goes to the others."""
-    rate = 0.0
-    for _ in range(5):
-        left, wanting = budget, 1e-30
-        for place, size in enumerate(sizes):
-            is_whole = size <= rate * weights[place] ** 2
-            left -= size * is_whole
-            wanting += weights[place] ** 2 * (not is_whole)
-        rate = max(rate, left / wanting)
-    return np.minimum(sizes, rate * weights.astype(np.float64) ** 2).astype(np.int64)
-
-
-@compiled
-def _sum(
-    starts: Ints,
-    items: Ints,
-    values: Floats,
-    rows: Ints,
-    weights: Floats,
-    binary: bool,
-    budget: int,
-    sums: Floats,
-    touched: Array,
-    to_clear: bool,
-) -> tuple[Ints, Floats]:
-    firsts, sizes = _spans(starts, items, rows)
-    if 0 < budget < sizes.sum():
-        sizes = _quotas(sizes, weights, budget)
-    count = 0
-    for place, first in enumerate(firsts):
-        if place + 2 < len(rows):
-            for ahead in range(
-                firsts[place + 2], firsts[place + 2] + min(sizes[place + 2], 128), 16
-            ):
-                prefetch(items, ahead)
-                prefetch(values, ahead)
-        weight = weights[place]
-        for at in range(first, first + sizes[place] * (weight > 1e-20)):
-            item = np.uint32(items[np.uint64(at)])
-            touched[np.uint32(count)] = item
-            count += sums[item] == 0
-            sums[item] += weight if binary else weight * values[np.uint64(at)] + np.float32(1e-30)
-    numbers, totals = np.empty(count, np.int64), np.empty(count, np.float32)
-    for at in range(count):
-        numbers[at], totals[at] = touched[at], sums[touched[at]]
-        if to_clear:
-            sums[touched[at]] = 0
-    return numbers, totals
-
-
-@compiled
-def _cells(
-    starts: Ints, items: Ints, values: Floats, rows: Ints, columns: Ints
-) -> tuple[Ints, Ints, Floats]:
-    firsts, sizes = _spans(starts, items, rows)
-    first, following = chained(columns)
-    mask, most, count = len(first) - 1, sizes.sum() + 1, 0
-    places, positions = np.empty(most, np.int64), np.empty(most, np.int64)
-    # Without a branch, keep the few items whose bucket is in use. Then look closely at those.
-    for place, start in enumerate(firsts):
-        if place + 2 < len(rows):
-            for ahead in range(
-                firsts[place + 2], firsts[place + 2] + min(sizes[place + 2], 256), 16
-            ):
-                prefetch(items, ahead)
-        for at in range(start, start + sizes[place]):
-            places[np.uint64(count)], positions[np.uint64(count)] = place, at
-            count += first[np.uint64(items[np.uint64(at)] & mask)] >= 0
-    found, kept = np.empty(count + 1, np.int64), 0
-    for at in range(count):
-        item = items[positions[at]]
-        column = first[item & mask]
-        while column >= 0 and columns[column] != item:
-            column = following[column]
-        places[kept], positions[kept], found[kept] = places[at], positions[at], column
-        kept += column >= 0
-    return places[:kept], found[:kept], values[positions[:kept]]
-
-
-@compiled
-def _top(numbers: Ints, weights: Floats, count: int, first: int, end: int) -> tuple[Ints, Floats]:
-    if end > first:
-        weights = weights * ((numbers < first) | (numbers >= end))
-    order = best_places(weights, count)
-    return numbers[order], weights[order]
-
-
-@compiled
-def _sums(rows: Ints, columns: Ints, values: Floats, weights: Floats, width: int) -> Floats:
-    sums = np.zeros((len(weights), width), np.float32)
-    for cell in range(len(rows)):
-        row, column = np.uint64(rows[cell]), np.uint64(columns[cell])
-        value = values[cell] if len(values) else np.float32(1)
-        for kind in range(np.uint64(len(weights))):
-            sums[kind, column] += value * weights[kind, row]
-    return sums
-
-
-@compiled
-def _most(rows: Ints, columns: Ints, weights: Floats, width: int) -> Floats:
-    most = np.zeros(width, np.float32)
-    for cell, column in enumerate(columns):
-        most[column] = max(most[column], weights[rows[cell]])
-    return most
-
-
-@compiled
-def _lookup(starts: Ints, items: Ints, values: Floats, rows: Ints, columns: Ints) -> Floats:
-    table = np.zeros((len(rows), len(columns)), np.float32)
-    firsts, sizes = _spans(starts, items, rows, -1)
-    for place, first in enumerate(firsts):
-        held = items[first : first + sizes[place]]
-        for slot, column in enumerate(columns):
-            at = np.searchsorted(held, column)
-            if at < len(held) and held[at] == column:
-                table[place, slot] = values[first + at]
-    return table
-
-
-@compiled
-def _mean_and_max(
-    starts: Ints, items: Ints, rows: Ints, signals: Floats, skip: int, sample: int
-) -> Floats:
-    result = np.zeros((2, len(signals), len(rows)), np.float32)
-    picked = np.empty(sample, np.uint32)
-    firsts, sizes = _spans(starts, items, rows)
-    for place, first in enumerate(firsts):
-        size, count = sizes[place], 0
-        for position in range(first, first + size, size // sample + 1):
-            if items[position] != skip:
-                picked[count] = items[position]
-                count += 1
-        for number, signal in enumerate(signals):
-            total, most = np.float32(0), np.float32(0)
-            for at in range(count):
-                total += signal[picked[at]]
-                most = max(most, signal[picked[at]])
-            result[0, number, place], result[1, number, place] = total / max(count, 1), most
-    return result
