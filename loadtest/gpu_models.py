@@ -13,6 +13,7 @@ import numpy as np
 from drafts import begun, documents_in
 from sidelight.assistant.api import Answer, SuggestRequest
 from sidelight.assistant.local import open_assistant
+from sidelight.assistant.survey import CANDIDATES
 from sidelight.index.folder import Index
 from sidelight.passages.api import PassagesRequest
 from sidelight.passages.methods import reranker
@@ -21,7 +22,6 @@ from sidelight.passages.search import DefaultRanker
 from sidelight.scorer.scorer import NetworkScorer
 
 VARIANT = "pacrr-occurrence"
-CANDIDATES = 200  # that a large collection gives the scorer
 
 
 @cache
