@@ -6,7 +6,7 @@ from random import Random
 
 from sidelight.builder.sample import COLLECTION
 from sidelight.documents.model import Document
-from sidelight.documents.sources import Reading, read_sources
+from sidelight.documents.sources.reader import Reading, read_sources
 
 
 def documents_in(source: str) -> list[Document]:

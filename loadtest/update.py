@@ -14,7 +14,7 @@ from pathlib import Path
 import regex
 
 from sidelight.documents.model import Document
-from sidelight.documents.sources import Reading, read_sources
+from sidelight.documents.sources.reader import Reading, read_sources
 
 NEWS = "The zorvane moth overwinters in quillet caves, where it feeds on drossel lichen."
 DRAFT = "# Zorvane moth\n\nThe zorvane moth lives in quillet caves.\n\n## Drossel lichen\n"

@@ -11,7 +11,7 @@ from sidelight.assistant.insertions import (
     quotation,
     topic_link,
 )
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.passages.api import Passage
 
 WIKI, MARKDOWN = LinkStyle.WIKILINK, LinkStyle.MARKDOWN

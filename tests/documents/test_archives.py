@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from sidelight.documents.sources import Reading, read_sources
+from sidelight.documents.sources.reader import Reading, read_sources
 from sidelight.errors import BadInputError
 
 NOTES = {

@@ -16,7 +16,7 @@ from page_files import paragraph, pdf_file, run, word_file
 from sidelight.cli.drafts import as_markdown
 from sidelight.documents import car
 from sidelight.documents.formats import read_draft, read_page
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.errors import BadInputError, TooLargeError
 from sidelight.index.entities import reference
 
@@ -245,4 +245,6 @@ def test_reading_markdown_imports_no_other_formats_library():
     code = "import sys, sidelight.cli.drafts; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "sidelight.documents.formats" in loaded.split()
-    assert not {"lxml", "pypdfium2", "cbor2", "sidelight.documents.wikitext"} & {*loaded.split()}
+    assert not {"lxml", "pypdfium2", "cbor2", "sidelight.documents.wiki.wikitext"} & {
+        *loaded.split()
+    }

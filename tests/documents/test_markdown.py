@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sidelight.documents.blocks import read_blocks
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.filenames import title_from_name
+from sidelight.documents.markdown.blocks import read_blocks
+from sidelight.documents.markdown.pieces import references_in
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.documents.model import Target
-from sidelight.documents.notes import title_from_name
-from sidelight.documents.pieces import references_in
 
 
 def texts(source):

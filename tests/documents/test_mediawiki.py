@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidelight.documents.model import Document, Link, Paragraph, Target
-from sidelight.documents.sources import Reading, read_sources
+from sidelight.documents.sources.reader import Reading, read_sources
 from sidelight.errors import BadInputError
 
 
@@ -168,7 +168,8 @@ def test_an_endless_element_is_refused(read):
 
 
 def test_the_wikitext_parser_is_not_imported_until_a_dump_is_read():
-    code = "import sys, sidelight.documents.sources; sys.exit('mwparserfromhell' in sys.modules)"
+    code = "import sys, sidelight.documents.sources.reader\n"
+    code += "sys.exit('mwparserfromhell' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
@@ -193,7 +194,7 @@ def test_pages_that_workers_parse_come_in_order_and_alike(read, monkeypatch):
     wiki = dump(*(page(f"Page {n}", f"It is [[page {n + 1}|next]].") for n in range(60)))
     expected = read(wiki)
     monkeypatch.setattr("sidelight.documents.parallel.WORTH_A_POOL", -1)
-    monkeypatch.setattr("sidelight.documents.mediawiki.BATCH", 100)
+    monkeypatch.setattr("sidelight.documents.wiki.mediawiki.BATCH", 100)
     assert read(wiki) == expected and len(expected) == 60
 
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sidelight.documents.formats import read_page
-from sidelight.documents.markdown import read_markdown
-from sidelight.documents.plain import PlainText
+from sidelight.documents.markdown.reader import read_markdown
+from sidelight.documents.pages.plain import PlainText
 
 LONG = "This sentence goes on" + " and on" * 20 + "."
 

@@ -4,7 +4,7 @@ import pytest
 
 from sidelight.builder.naming import Naming
 from sidelight.documents.formats import read_page
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.reader import read_markdown
 
 
 def texts(source):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sidelight.documents.folders import find_files
-from sidelight.documents.reading import Reading
-from sidelight.documents.sources import local_source
+from sidelight.documents.sources.folders import find_files
+from sidelight.documents.sources.reader import local_source
+from sidelight.documents.sources.reading import Reading
 
 TREE = ["a.md", "b.md", "a b.md", "x/a.md", "x/b.md", "x/y/a.md", "x/y/c.md", "y/b.md", "y/x/c.md"]
 STEPS = st.sampled_from(["x", "y", "*", "**", "a.md", "*.md", "[ab].md", "?", "a b.md", "[!a]*"])

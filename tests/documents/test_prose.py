@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sidelight.documents.blocks import parsed_blocks, prose_blocks
+from sidelight.documents.markdown.blocks import parsed_blocks, prose_blocks
 
 WORDS = st.sampled_from(["Moths", "fly", "é", "蛾", "import", " ", " ", "\n\n", "\n\n## Diet "])
 MARKS = st.sampled_from([*"\n\r\t\0\xa0\u2028\\`*_~[]!<>&%|{}$^=:#-.5'\"", "& ", "$5", ": "])

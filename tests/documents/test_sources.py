@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidelight.documents.outlines import read_outlines
-from sidelight.documents.sources import Reading, read_sources
+from sidelight.documents.sources.reader import Reading, read_sources
 from sidelight.errors import BadInputError
 
 NOTE = "# Müller\n\nHis “mimicry” – a naïve bird’s lesson – is [[Mimicry|famous]].\n"
@@ -174,7 +174,7 @@ def test_a_loop_of_links_and_a_deep_folder_are_named_and_passed_over(write_notes
 def test_a_parser_that_crashes_costs_one_file(write_notes, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(CRASHING_PARSER)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("sidelight.documents.parsing.LARGEST_TRUSTED", 0)
+    monkeypatch.setattr("sidelight.documents.sources.parsing.LARGEST_TRUSTED", 0)
     folder, reading = write_notes({f"{n}.md": NOTE for n in "abcd"}), Reading()
     assert [d.id for d in read_sources([folder], reading)] == ["a.md", "c.md", "d.md"]
     assert reading.skipped == [f"{folder}/b.md: its parser crashed, or ran out of time or memory"]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sidelight.documents.dump import Site
-from sidelight.documents.pagenames import PageNames
-from sidelight.documents.wikitext import read_paragraphs
+from sidelight.documents.wiki.dump import Site
+from sidelight.documents.wiki.pagenames import PageNames
+from sidelight.documents.wiki.wikitext import read_paragraphs
 from sidelight.errors import BadInputError
 
 NAMES = PageNames(Site(namespaces={"portal"}))

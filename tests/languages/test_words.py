@@ -8,9 +8,9 @@ import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sidelight.documents.detection import detect_language
 from sidelight.documents.language import ENGLISH, language_named
-from sidelight.documents.languages import CODES
+from sidelight.documents.languages.detection import detect_language
+from sidelight.documents.languages.rules import CODES
 from sidelight.documents.sentences import sentence_ends
 from sidelight.documents.words import INSIDE, TOKEN, key_of, split, split_with_spans
 from sidelight.errors import BadInputError
@@ -128,11 +128,11 @@ def test_english_loads_nothing_for_other_languages(index):
 import sys
 from sidelight.assistant.api import SuggestRequest
 from sidelight.assistant.local import open_assistant
-from sidelight.documents.detection import detect_language
+from sidelight.documents.languages.detection import detect_language
 assert open_assistant(sys.argv[1], "cpu").suggest(SuggestRequest("# Monarch butterfly")).topics
 detect_language(["the", "café"], [1, 1])
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", script, index.folder], text=True)
-    others = {"icu4py", "py3langid", "stopwordsiso", "bm25s", "sidelight.documents.languages"}
+    others = {"icu4py", "py3langid", "stopwordsiso", "bm25s", "sidelight.documents.languages.rules"}
     assert others.isdisjoint(loaded.split())

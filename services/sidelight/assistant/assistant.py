@@ -17,7 +17,7 @@ from sidelight.assistant.inquiry import Inquiry
 from sidelight.assistant.stages import NUMBERS, WEIGHTS, Stages
 from sidelight.candidates.api import CompleteRequest, DescribeRequest, Similar
 from sidelight.documents.draft import Draft
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.documents.memo import Memo
 from sidelight.errors import BadInputError, StageDownError, TooLargeError
 from sidelight.index.arrays import distinct

@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote
 
 import regex
 
-from sidelight.documents.markdown import read_markdown
-from sidelight.documents.pieces import references_in
+from sidelight.documents.markdown.pieces import references_in
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.documents.quoting import is_at_words
 from sidelight.passages.api import Passage
 

@@ -10,7 +10,7 @@ from sidelight.assistant.assistant import Assistant
 from sidelight.assistant.inquiry import Inquiry
 from sidelight.assistant.stages import Stages
 from sidelight.documents.language import language_named
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.index.folder import Index
 from sidelight.index.store import Store
 

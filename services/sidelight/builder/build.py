@@ -15,12 +15,12 @@ from sidelight.builder.fetching import fetch, remove_other_downloads
 from sidelight.builder.inventory import Held, Inventory
 from sidelight.builder.losses import Losses
 from sidelight.builder.settings import Changes, Settings, settle
-from sidelight.documents.addresses import is_remote
-from sidelight.documents.folders import find_files
 from sidelight.documents.model import Document, Paragraph
-from sidelight.documents.reading import Reading
-from sidelight.documents.sources import no_documents
-from sidelight.documents.spool import spooling
+from sidelight.documents.sources.addresses import is_remote
+from sidelight.documents.sources.folders import find_files
+from sidelight.documents.sources.reader import no_documents
+from sidelight.documents.sources.reading import Reading
+from sidelight.documents.sources.spool import spooling
 from sidelight.errors import BadInputError, UnusableIndexError
 from sidelight.index.folder import FORMAT, Counts, Index, Manifest, read_privacy
 from sidelight.index.writer import Writer, writing

@@ -18,8 +18,8 @@ from sidelight.builder.tokenising import (
     tokenise,
     tokens_of,
 )
-from sidelight.documents.detection import detect_language
 from sidelight.documents.language import language_named
+from sidelight.documents.languages.detection import detect_language
 from sidelight.documents.model import Document, Target
 from sidelight.documents.parallel import in_processes
 from sidelight.documents.words import keys_of, without_qualifier

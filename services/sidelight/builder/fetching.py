@@ -7,9 +7,9 @@ from pathlib import Path
 
 from sidelight.builder.derive import Progress
 from sidelight.builder.settings import Settings
-from sidelight.documents.addresses import Address
-from sidelight.documents.downloads import Download
-from sidelight.documents.reading import Reading, Source
+from sidelight.documents.sources.addresses import Address
+from sidelight.documents.sources.downloads import Download
+from sidelight.documents.sources.reading import Reading, Source
 from sidelight.errors import BadInputError, UnavailableError
 from sidelight.index.folder import DOWNLOADS
 

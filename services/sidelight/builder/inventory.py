@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from sidelight.builder.derive import Progress
 from sidelight.builder.digests import Digests, code_digest
-from sidelight.documents.kinds import settings_for
 from sidelight.documents.model import Document
 from sidelight.documents.parallel import Workers
-from sidelight.documents.parsing import Outcome, Parsing
-from sidelight.documents.reading import File, Omitted, Privacy, Reading
-from sidelight.documents.sources import Ids, renamed
-from sidelight.documents.spool import Spool
+from sidelight.documents.sources.kinds import settings_for
+from sidelight.documents.sources.parsing import Outcome, Parsing
+from sidelight.documents.sources.reader import Ids, renamed
+from sidelight.documents.sources.reading import File, Omitted, Privacy, Reading
+from sidelight.documents.sources.spool import Spool
 from sidelight.errors import UnusableIndexError
 from sidelight.index.folder import PartEntry
 from sidelight.index.store import Store

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from sidelight.builder.inventory import Entry, Held
-from sidelight.documents.reading import Reading
+from sidelight.documents.sources.reading import Reading
 from sidelight.index.folder import Manifest
 
 LARGEST_SHARE = 5  # a fifth

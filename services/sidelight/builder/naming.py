@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from sidelight.documents.filenames import POST_DATE
 from sidelight.documents.formats import Format, format_of
 from sidelight.documents.model import Document, Target
-from sidelight.documents.notes import POST_DATE
 from sidelight.documents.words import keys_of
 from sidelight.index.entities import Entities, reference
 from sidelight.index.strings import Strings

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypedDict
 
-from sidelight.documents.addresses import (
+from sidelight.documents.language import language_named
+from sidelight.documents.sources.addresses import (
     WIKIPEDIA,
     WIKIPEDIA_LICENCE,
     Address,
     address_of,
     is_remote,
 )
-from sidelight.documents.language import language_named
-from sidelight.documents.reading import Privacy, Source
-from sidelight.documents.sources import local_source
+from sidelight.documents.sources.reader import local_source
+from sidelight.documents.sources.reading import Privacy, Source
 from sidelight.errors import BadInputError
 from sidelight.index.folder import Manifest
 

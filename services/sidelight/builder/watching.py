@@ -17,7 +17,7 @@ import watchfiles
 
 from sidelight.builder.build import watched_paths
 from sidelight.builder.watched_update import Outcome
-from sidelight.documents.privacy import GIT_FILES, OBSIDIAN_FILE, is_hidden
+from sidelight.documents.sources.privacy import GIT_FILES, OBSIDIAN_FILE, is_hidden
 from sidelight.errors import BadInputError, UnusableIndexError
 from sidelight.index.folder import Index
 from sidelight.runtime.logs import log

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from sidelight.cli.terminal import printable, showing_progress
 
 if TYPE_CHECKING:
-    from sidelight.documents.reading import Reading
+    from sidelight.documents.sources.reading import Reading
 
 MOST_LISTED = 20
 DEFAULT_FOLDER = Path("sidelight-index")
@@ -86,7 +86,7 @@ def build(
 
 
 def _omissions(reading: "Reading") -> Iterator[str]:
-    from sidelight.documents.reading import OTHER_FORMAT
+    from sidelight.documents.sources.reading import OTHER_FORMAT
 
     yield from (f"Dropped from the index: {cause}" for cause in reading.dropped)
     dropped = set(reading.dropped)

@@ -10,7 +10,7 @@ from sidelight.assistant.api import SuggestRequest, SuggestResponse
 from sidelight.assistant.insertions import escaped
 from sidelight.documents.draft import Block, Draft
 from sidelight.documents.formats import LARGEST_PAGE, Format, format_of, read_draft
-from sidelight.documents.plain import PlainText
+from sidelight.documents.pages.plain import PlainText
 from sidelight.documents.text import read_text
 
 BLOCK_SIGN = re.compile(r"^[/!?;]")  # which could begin a plugin's block

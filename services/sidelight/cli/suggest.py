@@ -50,8 +50,8 @@ def suggest(
 ) -> None:
     """Show a draft's mentions, the topics that it lacks, and passages for its headings."""
     from sidelight.cli.drafts import markdown_of, suggest_for, text_of
-    from sidelight.documents.markdown import read_markdown
-    from sidelight.documents.notes import title_from_name
+    from sidelight.documents.filenames import title_from_name
+    from sidelight.documents.markdown.reader import read_markdown
 
     if watch and not draft.is_file():
         raise BadInputError(f"{draft}: --watch needs a file that exists")

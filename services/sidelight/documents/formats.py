@@ -6,11 +6,11 @@ from enum import Enum, auto
 from pathlib import PurePosixPath
 
 from sidelight.documents.draft import Block, Draft
-from sidelight.documents.frontmatter import stays_out
+from sidelight.documents.filenames import title_from_name
 from sidelight.documents.headings import slug_of
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.frontmatter import stays_out
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.documents.model import Document, Paragraph
-from sidelight.documents.notes import title_from_name
 from sidelight.documents.text import decode
 from sidelight.errors import TooLargeError
 
@@ -64,25 +64,25 @@ def read_draft(data: bytes, name: str) -> tuple[Draft, bool]:
         raise TooLargeError(f"larger than {LARGEST_PAGE:,} bytes")
     match format_of(name):
         case Format.WORD:
-            from sidelight.documents.docx import read_docx
+            from sidelight.documents.pages.docx import read_docx
 
             return read_docx(data, name), True
         case Format.PDF:
-            from sidelight.documents.pdf import read_pdf
+            from sidelight.documents.pages.pdf import read_pdf
 
             return read_pdf(data), True
         case Format.HTML:
-            from sidelight.documents.webpage import legacy_encoding, read_html
+            from sidelight.documents.pages.webpage import legacy_encoding, read_html
 
             text = decode(data, legacy_encoding(data))
             page, belongs = read_html(text, name)
         case Format.WIKITEXT:
-            from sidelight.documents.wikipage import REDIRECT, read_wikitext
+            from sidelight.documents.wiki.wikipage import REDIRECT, read_wikitext
 
             text = decode(data)
             page, belongs = read_wikitext(text), not REDIRECT.match(text)
         case Format.TEXT:
-            from sidelight.documents.plain import PlainText
+            from sidelight.documents.pages.plain import PlainText
 
             text = decode(data)
             page, belongs = read_markdown(PlainText(text).markdown, name), True

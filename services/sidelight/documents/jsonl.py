@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import msgspec
 
-from sidelight.documents.compressed import Unpacking
 from sidelight.documents.model import Document, Paragraph
+from sidelight.documents.sources.compressed import Unpacking
 from sidelight.errors import BadInputError, TooLargeError
 
 SUFFIXES = (".jsonl", ".ndjson")

@@ -76,7 +76,7 @@ class Language:
         rules, lower = self._rules_for(token), self._lower(exact)
         term = 0 if lower in rules.stop_words else key_of(rules._stem(lower))
         if is_unspaced(token):
-            from sidelight.documents.unspaced import first_piece
+            from sidelight.documents.languages.unspaced import first_piece
 
             exact = lower = first_piece(exact)
         is_lower = exact == exact.lower()
@@ -89,7 +89,9 @@ def language_named(name: str) -> Language:
     """Takes a manifest's name for it, such as "german"."""
     if name == ENGLISH.name:
         return ENGLISH
-    from sidelight.documents.languages import load_language  # English loads none of their data
+    from sidelight.documents.languages.rules import (
+        load_language,  # English loads none of their data
+    )
 
     return load_language(name)
 

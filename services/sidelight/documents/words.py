@@ -80,7 +80,7 @@ def split_with_spans(text: str) -> tuple[list[str], NDArray[np.int64], NDArray[n
     """The tokens, with where each starts and ends."""
     pattern = token_pattern(text)
     if pattern is TOKEN and is_unspaced(text):
-        from sidelight.documents.unspaced import spanned_tokens  # with ICU's dictionaries
+        from sidelight.documents.languages.unspaced import spanned_tokens  # with ICU's dictionaries
 
         spanned = list(spanned_tokens(text))
         starts, ends = (np.array([each[side] for each in spanned], np.int64) for side in (1, 2))

@@ -21,7 +21,7 @@ from sidelight.builder.training.rankers import POOL_DOCUMENTS
 from sidelight.candidates.search import CollectionSearch
 from sidelight.documents.cuts import Cut
 from sidelight.documents.model import Document, Link
-from sidelight.documents.sources import Reading, read_sources
+from sidelight.documents.sources.reader import Reading, read_sources
 from sidelight.errors import BadInputError
 from sidelight.evaluation.held_out import Examination, Row, own_passages
 from sidelight.index.folder import Index

@@ -12,7 +12,7 @@ import numpy as np
 import xxhash
 
 from sidelight.documents.marker import INDEX_MARKER
-from sidelight.documents.reading import Privacy
+from sidelight.documents.sources.reading import Privacy
 from sidelight.errors import BadInputError, NewerIndexError, UnusableIndexError
 from sidelight.index.parts import Part, assemble
 from sidelight.index.types import Array

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lsprotocol.types import Position, Range
 
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.editors.lsp.buffer import Buffer
 from sidelight.editors.lsp.layout import Layout
 

@@ -9,7 +9,7 @@ from lsprotocol.types import Position, TextEdit
 
 from sidelight.assistant.insertions import heading_line
 from sidelight.documents.draft import Draft
-from sidelight.documents.pieces import BLOCK_PARSER
+from sidelight.documents.markdown.pieces import BLOCK_PARSER
 from sidelight.editors.lsp.buffer import Buffer
 
 LINK_OR_CODE = re.compile(

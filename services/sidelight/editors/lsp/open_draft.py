@@ -9,9 +9,9 @@ from threading import Lock, Thread
 from pygls.uris import to_fs_path
 
 from sidelight.client import Editor, Suggestions
-from sidelight.documents.markdown import read_markdown
+from sidelight.documents.filenames import title_from_name
+from sidelight.documents.markdown.reader import read_markdown
 from sidelight.documents.memo import Memo
-from sidelight.documents.notes import title_from_name
 from sidelight.editors.lsp.backend import Backend, Origin
 from sidelight.editors.lsp.buffer import Buffer
 from sidelight.editors.lsp.layout import Layout

@@ -16,7 +16,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from sidelight.assistant.insertions import LinkStyle
-from sidelight.documents.markdown import SUFFIXES
+from sidelight.documents.markdown.reader import SUFFIXES
 from sidelight.editors.lsp.actions import ACCEPT, DISMISS, KINDS
 from sidelight.editors.lsp.answers import Answers
 from sidelight.editors.lsp.backend import Backend

@@ -1,0 +1,1 @@
+"""The rules of languages other than English, which are loaded only when needed."""

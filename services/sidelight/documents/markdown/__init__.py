@@ -1,0 +1,1 @@
+"""Reads Markdown, for drafts and for notes alike."""

@@ -1,0 +1,1 @@
+"""Finds and opens a collection's files, and leaves out what is private."""

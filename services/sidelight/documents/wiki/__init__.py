@@ -1,0 +1,1 @@
+"""Reads MediaWiki's dumps and its wikitext."""
