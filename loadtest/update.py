@@ -10,12 +10,18 @@ import tempfile
 import time
 from itertools import islice
 from pathlib import Path
+from statistics import median
+
+sys.path.append(str(Path(__file__).parent.parent / "deploy"))
 
 import regex
 
+from processes import Server
+from sidelight.client import Client
 from sidelight.documents.model import Document
 from sidelight.documents.sources.reader import Reading, read_sources
 
+SAVES = 4
 NEWS = "The zorvane moth overwinters in quillet caves, where it feeds on drossel lichen."
 DRAFT = "# Zorvane moth\n\nThe zorvane moth lives in quillet caves.\n\n## Drossel lichen\n"
 
@@ -51,6 +57,25 @@ def step(name: str, home: Path, is_expected: bool) -> None:
     print(f"| {name} | {building:.1f} | {asking:.1f} | {building + asking:.1f} |", flush=True)
 
 
+def watched(home: Path, note: Path) -> None:
+    """With `serve --watch`, from saving the note to its news in an open draft."""
+    server, before, seconds = Server(home, index=home / "index", watch=True), note.read_text(), []
+    try:
+        with Client(server.wait_until_ready().address) as client:
+            editor = client.edit("draft", DRAFT)
+            editor.focus(len(DRAFT))
+            for number in range(1000, 1000 + SAVES):
+                editor.wait()
+                news, began = f"{NEWS} It was seen {number} times.", time.monotonic()
+                note.write_text(f"{before}\n{news}\n")
+                editor.wait(lambda latest, news=news: news in str(latest.sections), 300)
+                seconds.append(time.monotonic() - began)
+    finally:
+        server.stop()
+    # The first save waits for the build with which a watching server begins.
+    print(f"| One note changed, with `serve --watch` | | | {median(seconds[1:]):.1f} |")
+
+
 def main(articles: str, count: str = "2000") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home, notes, words = Path(scratch), [], 0
@@ -70,6 +95,7 @@ def main(articles: str, count: str = "2000") -> None:
         step("One note changed", home, is_expected=True)
         notes[len(notes) // 2].unlink()
         step("That note deleted", home, is_expected=False)
+        watched(home, notes[0])
 
 
 if __name__ == "__main__":

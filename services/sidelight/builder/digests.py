@@ -42,7 +42,8 @@ class Digests:
 @cache
 def code_digest() -> str:
     """Another release may read the same file differently."""
-    return xxhash.xxh3_64_hexdigest(b"".join(map(Path.read_bytes, sorted(PACKAGE.rglob("*.py")))))
+    files = [*sorted(PACKAGE.rglob("*.py")), PACKAGE / "weights" / "keyphrases.safetensors"]
+    return xxhash.xxh3_64_hexdigest(b"".join(map(Path.read_bytes, files)))
 
 
 def _stamp(path: str, status: os.stat_result) -> int:

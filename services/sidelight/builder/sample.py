@@ -7,10 +7,10 @@ from pathlib import Path
 import platformdirs
 import xxhash
 
+from sidelight.builder.digests import PACKAGE, code_digest
 from sidelight.errors import UnusableIndexError
 from sidelight.index.folder import Index
 
-PACKAGE = Path(__file__).parent.parent
 COLLECTION = PACKAGE / "sample" / "collection"
 EXAMPLE_DRAFT = PACKAGE / "sample" / "example-draft.md"
 
@@ -29,5 +29,5 @@ def sample_index(progress: Callable[[str], None]) -> Index:
 
 def _fingerprint() -> str:
     """Of this installation: other articles or other code would give another index."""
-    files = sorted([*COLLECTION.rglob("*.md"), *PACKAGE.rglob("*.py")])
-    return xxhash.xxh3_64_hexdigest(b"".join([bytes(PACKAGE), *map(Path.read_bytes, files)]))
+    articles = map(Path.read_bytes, sorted(COLLECTION.rglob("*.md")))
+    return xxhash.xxh3_64_hexdigest(b"".join([bytes(PACKAGE), code_digest().encode(), *articles]))

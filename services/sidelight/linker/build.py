@@ -36,8 +36,8 @@ def build_phrases(corpus: Corpus) -> tuple[Phrases, Any]:
     """The part, and a sparse matrix [paragraphs, entities] of mentions, linked or not."""
     links, documents = corpus.links, len(corpus.store)
     usable = _usable_labels(corpus)
-    folded_labels, prefixes = _label_keys(corpus, corpus.forms.folded, usable)
-    exact_labels, _ = _label_keys(corpus, corpus.forms.exact, usable)
+    folded_labels, prefixes = phrase_keys(corpus.labels, corpus.forms.folded, usable)
+    exact_labels, _ = phrase_keys(corpus.labels, corpus.forms.exact, usable)
 
     labels, entities, kinds = _readings(corpus, usable)
     folded_keys, everywhere = ordered(folded_labels[labels]), np.ones(len(links.anchor), bool)
@@ -98,12 +98,12 @@ def _usable_labels(corpus: Corpus) -> Flags:
     return (words > 0) & (corpus.labels.sizes() <= LONGEST_PHRASE)
 
 
-def _label_keys(corpus: Corpus, token_keys: Keys, usable: Flags) -> tuple[Keys, Keys]:
+def phrase_keys(labels: Lists, token_keys: Keys, usable: Flags) -> tuple[Keys, Keys]:
     """Each label's key, 0 if it is unusable, and the keys of all their prefixes."""
-    running = _running_keys(corpus.labels.starts, token_keys[corpus.labels.items])
+    running = _running_keys(labels.starts, token_keys[labels.items])
     keys = np.zeros(len(usable), np.uint64)
-    keys[usable] = running[corpus.labels.starts[1:][usable] - 1]
-    return keys, ordered(running[usable[corpus.labels.owners()]])
+    keys[usable] = running[labels.starts[1:][usable] - 1]
+    return keys, ordered(running[usable[labels.owners()]])
 
 
 def _counts(corpus: Corpus, label_keys: Keys, keys: Keys, prefixes: Keys, counted: Flags) -> Counts:

@@ -11,8 +11,10 @@ import numpy as np
 from sidelight.documents.words import Forms, Keys, Shape, key_of, keys_of
 from sidelight.index.arrays import compiled
 from sidelight.index.corpus import Corpus
+from sidelight.index.matrices import rows_at
 from sidelight.index.table import ABSENT, Table, slot_of
 from sidelight.index.types import Array, Flags, Ints
+from sidelight.linker.build import phrase_keys
 from sidelight.linker.phrases import LONGEST_PHRASE, extend
 
 BATCH = 500_000  # tokens
@@ -63,12 +65,11 @@ class Spans:
 
 def label_keys(corpus: Corpus, labels: Ints) -> tuple[Keys, Keys]:
     """Each label's key, 0 if it is no phrase, and the keys of all their beginnings."""
-    positions, owners = corpus.labels.positions(labels)
-    tokens = corpus.labels.items[positions]
-    running, keys = _running_keys(corpus.forms.folded[tokens], owners, len(labels))
-    terms = np.bincount(owners, corpus.forms.term[tokens] != 0, len(labels))
-    keys[(terms == 0) | (corpus.labels.sizes(labels) > LONGEST_PHRASE)] = 0
-    return keys, running
+    tokens = rows_at(corpus.labels, labels)
+    terms = np.bincount(tokens.owners(), corpus.forms.term[tokens.items] != 0, len(labels))
+    return phrase_keys(
+        tokens, corpus.forms.folded, (terms > 0) & (tokens.sizes() <= LONGEST_PHRASE)
+    )
 
 
 class Text:
@@ -107,14 +108,6 @@ def _kinds(forms: Forms) -> Array:
     kinds = np.select(list(conditions.values()), list(conditions), Kind.LOWER).astype(np.int8)
     kinds[(kinds == Kind.INITIAL) & (forms.term == 0)] = Kind.STOP_WORD  # "A" and "I"
     return kinds
-
-
-@compiled
-def _running_keys(tokens: Keys, owners: Ints, labels: int) -> tuple[Keys, Keys]:
-    running, keys = np.empty_like(tokens), np.zeros(labels, np.uint64)
-    for at, owner in enumerate(owners):
-        running[at] = keys[owner] = extend(keys[owner], tokens[at])
-    return running, keys
 
 
 @compiled
