@@ -155,6 +155,13 @@ def test_an_empty_draft_gets_an_empty_answer(suggest, text):
     )
 
 
+def test_the_cursor_does_not_change_which_headings_come_first(suggest, monarch):
+    text = monarch.partition("## ")[0] + "## Folklore\n\nTales tell of souls that come home."
+    offered = (suggest(text, cursor=cursor).headings[:2] for cursor in (None, len(text)))
+    without, with_cursor = ({heading.text for heading in each} for each in offered)
+    assert len(without) == 2 and with_cursor == without
+
+
 def test_a_title_alone_is_enough(suggest):
     assert "Milkweed" in entities(suggest("", title="Monarch butterfly"))
 

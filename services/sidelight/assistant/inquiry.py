@@ -31,7 +31,7 @@ from sidelight.passages.api import PassagesRequest, SectionPassages
 from sidelight.runtime.deadline import time_left
 from sidelight.scorer.api import ScoreRequest
 
-LEAST_TOPIC_SHARE = 0.05  # of the best topic's score
+LEAST_TOPIC_SHARE = 0.02  # of the best topic's score
 SURE_COVERAGE = 0.9  # below it, topics show only if the best of them is likely enough:
 LEAST_BEST_TOPIC = 0.06  # of the score that the rarest candidate would have if it were certain
 MOST_MENTIONED = 100  # that a trained method or a reason draws on

@@ -35,7 +35,9 @@ class Describer:
         for name, entity, linked in zip(names, request.entities, links.T, strict=True):
             page = int(self._entities.page[entity])
             reasons = self._mentions_behind(entity, request.mentioned, source)
-            documents = [*similar[linked][:4], *(similar[similar == page])]
+            documents = list(similar[linked & (similar != page)][:4])
+            if not reasons and not documents:
+                documents = list(similar[similar == page])
             if not reasons and not documents:
                 documents = [other for other in self._graph.linkers[entity][:3] if other != source]
             reasons += [self._title(document) for document in documents]

@@ -53,6 +53,7 @@ class Neighbourhood:
     paragraphs: list[Weighted]  # by text, by the entities mentioned, and by the subject
     of_draft: Floats  # [features, 1], of the search as a whole
     summary: Floats  # [1, features]: how well the collection's text answers the draft's
+    of_section: list[int]  # the columns of `features` that are 0 without a cursor
 
 
 class NeighbourSearch:
@@ -132,8 +133,10 @@ class NeighbourSearch:
             "known_subject": float(of_subject.weights @ of_subject.weights),
         }
         table = columns(features, len(documents))
+        of_section = [ROW["section"] + block * len(ROW) for block in range(3)]
+        of_section += [at - len(of_draft) for at, name in enumerate(of_draft) if "section" in name]
         return Neighbourhood(
-            likeness, documents, table, query, paragraphs, as_block, columns(summary, 1)
+            likeness, documents, table, query, paragraphs, as_block, columns(summary, 1), of_section
         )
 
     def _by_entities(self, context: Context, into: dict[str, Floats]) -> dict[str, Weighted]:

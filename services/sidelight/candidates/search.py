@@ -82,8 +82,12 @@ class CollectionSearch:
         support = evidence.support(request.doubtful) if request.to_resolve else {}
         headings = []
         if request.headings:
+            whole = trust
+            if len(request.context.section):  # an outline is the whole draft's, wherever one types
+                near.features[:, near.of_section] = 0
+                whole = self.trust_model(near.features)
             pool = heading_pool(
-                self.graph, near.documents, trust, request.present_headings, source, self.language
+                self.graph, near.documents, whole, request.present_headings, source, self.language
             )
             headings = self._headings(pool, request.headings)
         return SearchResponse(

@@ -24,7 +24,7 @@ _APPOSITION = (
     r"|the \w+ (?:\w+ )?(?:of|that|who)) "
 )
 IS, APPOSITION = re.compile(_ASIDE + _IS), re.compile(_ASIDE + _APPOSITION)
-EXPLAINS = re.compile(f"s?{_ASIDE}(?:{_IS}|{_APPOSITION})".encode())
+EXPLAINS = re.compile(f"s?{_ASIDE}(?:{_IS}|{_APPOSITION}|: [A-Z])".encode())
 GLOSS = re.compile(r'"? \((?:an?|the) ')
 ARE = re.compile(_ASIDE + r" (?:is|are) ")
 CALLED = re.compile(r'(?:known as|called|termed) (?:an? |the )?["“]?$')
@@ -102,6 +102,7 @@ def _rated(paragraph: Paragraph, name: str) -> list[tuple[float, str, str]]:
         + 3 * bool(APPOSITION.match(text, last) or GLOSS.match(text, last))
         + 3 * bool(CALLED.search(before[-20:]))
         + 3 * bool(words.istitle() and ROLE.search(before[-30:]))
+        + 8 * (first == 0 and text.startswith(": ", last))  # an entry of a glossary
         + 0.8 * bool(PRESENT.search(sentence))
         - 1.5 * (not is_subject and bool(IS.search(before)))  # it defines something else
         - 0.5 * min(len(LEANS_BACK.findall(sentence)), 3)

@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from sidelight.builder.training.passages import NO_TERMS, Judged, sections_of
+from sidelight.builder.training.passages import NO_TERMS, Judged, reworded, sections_of
 from sidelight.documents.words import without_qualifier
 from sidelight.index.arrays import among
 from sidelight.index.types import Ints
@@ -20,7 +20,6 @@ from sidelight.passages.shelf import Shelf
 from sidelight.passages.subject import Subject
 
 NEAREST = 40  # documents to borrow from
-FILLERS = ("Using", "About", "Working with", "Understanding", "Choosing", "More on", "Our", "The")
 
 
 def guide_tasks(subject: Subject, shelf: Shelf, count: int, random: Random) -> Iterator[Judged]:
@@ -30,7 +29,7 @@ def guide_tasks(subject: Subject, shelf: Shelf, count: int, random: Random) -> I
         wanted = shelf.vector_of(shelf.language.terms_of(heading))
         if not len(wanted.numbers):
             continue
-        section = Section([_reworded(heading, subject.request.title, random)], NO_TERMS)
+        section = Section([reworded(heading, subject.request.title, random)], NO_TERMS)
         pool = make_pool(subject, section, shelf)
         text = " ".join(shelf.store.paragraph(paragraph).text for paragraph in own)
         (alike,) = shelf.cosines(pool.paragraphs, shelf.vector_of(shelf.language.terms_of(text)))
@@ -56,15 +55,3 @@ def _borrowed(number: int, shelf: Shelf, random: Random) -> tuple[str, Ints]:
     if specific and random.random() < 0.6:
         heading, places = random.choice(specific)
     return heading, first + np.array(places)
-
-
-def _reworded(heading: str, title: str, random: Random) -> str:
-    """Writers seldom hit on the collection's very words."""
-    words = heading.split()
-    if len(words) > 2 and random.random() < 0.4:
-        del words[random.randrange(len(words))]
-    if title and random.random() < 0.3:
-        words += ["for", random.choice(title.split())]
-    if random.random() < 0.35:
-        words.insert(0, random.choice(FILLERS))
-    return " ".join(words)

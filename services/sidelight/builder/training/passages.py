@@ -31,6 +31,8 @@ from sidelight.runtime.networks import arrays_of, load, padded, tensor
 
 NO_TERMS = np.empty(0, np.uint64)
 SECTIONS_A_DOCUMENT = 3
+REWORDED = 0.4  # of a draft's own headings
+FILLERS = ("Using", "About", "Working with", "Understanding", "Choosing", "More on", "Our", "The")
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def begin_draft(
     """The document's opening as a draft. Mostly the collection lacks the finished article."""
     cut = random.choice([Cut.TITLE, Cut.THREE_SENTENCES, Cut.TEN_SENTENCES, Cut.TEN_SENTENCES])
     task = cut_document(document, cut, outlined=random.random() < 0.85)
-    source = document.id if random.random() < 0.8 else ""
+    source = document.id if random.random() < 0.72 else ""
     example = Example(ground, task, source)
     evidence = example.evidence(trust)
     request = PassagesRequest(
@@ -100,13 +102,31 @@ def draft_tasks(
             else list(document.paragraphs[:12])
         )
         begun = real[0].text[: random.choice([0, 0, *sentence_ends(real[0].text)[:2]])]
+        headings = list(path)
+        if path and random.random() < REWORDED:
+            other = random.choice([each[-1] for each in sections if each]).split()[:1]
+            headings[-1] = reworded(
+                " and ".join([*other[: random.randrange(2)], path[-1]]), "", random
+            )
         pool = make_pool(
             subject,
-            Section(list(path), shelf.language.terms_of(begun) if path else request.opening),
+            Section(headings, shelf.language.terms_of(begun) if path else request.opening),
             shelf,
         )
         if len(pool.paragraphs):
             yield Judged.of(pool, relevance(pool.paragraphs, real, document, ground, shelf))
+
+
+def reworded(heading: str, title: str, random: Random) -> str:
+    """Writers seldom hit on the collection's very words."""
+    words = heading.split()
+    if len(words) > 3 and random.random() < 0.4:
+        del words[random.randrange(len(words))]
+    if title and random.random() < 0.3:
+        words += ["for", random.choice(title.split())]
+    if random.random() < 0.35:
+        words.insert(0, random.choice(FILLERS))
+    return " ".join(words)
 
 
 def relevance(

@@ -124,15 +124,16 @@ def _fit_passages(
     tasks = trainer.outline_tasks([store.document(n) for n in unseen], lexicon, scratch)
     trainer.progress("Making examples of drafts")
     sources = [(index, whole, random.choices(allowed, k=2500))]
-    sources += [(c.index, c.ground, _drafts_for(c, whole, 50, random)) for c in small]
+    sources += [(c.index, c.ground, _drafts_for(c, whole, 70, random)) for c in small]
     for held, ground, drafts in sources:
         shelf = open_shelf(held, lexicon)
         for number in (number for number in drafts if number not in barred):
             document = store.document(number)
             subject = begin_draft(document, ground, shelf, trust, random)
             tasks += draft_tasks(document, subject, ground, shelf, random)
-            borrowed = int(random.random() < 0.4) if ground is whole else 2
-            tasks += guide_tasks(subject, shelf, borrowed, random)
+            # A large collection has a namesake for any heading, and a subject's page knows best.
+            share = 0.2 if ground is whole or not subject.request.source else 1
+            tasks += guide_tasks(subject, shelf, int(random.random() < share), random)
     trainer.fit_passages(tasks, lexicon, pacrr)
 
 
