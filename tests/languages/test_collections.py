@@ -83,9 +83,8 @@ def test_titles_are_found_in_other_forms_and_are_then_not_suggested(indexes, ass
 )
 def test_a_heading_gets_its_passage_with_whole_words_marked(assistants, language, word):
     (section,) = assistants[language].suggest(SuggestRequest(DRAFTS[language])).sections
-    best = section.passages[0]
-    assert best.source == MIGRANTS[language]
-    assert word in {best.text[span.start : span.end] for span in best.matches}
+    (found,) = [p for p in section.passages[:2] if p.source == MIGRANTS[language] and p.headings]
+    assert word in {found.text[span.start : span.end] for span in found.matches}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import numpy as np
 
 from sidelight.assistant.passing import Subject
 from sidelight.candidates.api import Heading
-from sidelight.documents.language import ENGLISH, Language
+from sidelight.documents.language import Language
 from sidelight.documents.words import Keys, split_with_spans
 from sidelight.index.arrays import among
 from sidelight.index.types import Ints
@@ -18,7 +18,6 @@ from sidelight.linker.api import Spots
 from sidelight.passages.api import Passage, SectionPassages, Span
 
 LEAST_RELEVANCE = 0.2
-LEAST_WITHOUT_LEXICON = 0.1  # the ranker knows only English words, and is less sure without them
 LEAST_SHARE_OF_BEST = 0.4
 SAME_SOURCE_IN_SECTION, SAME_SOURCE_IN_DRAFT = 0.5, 0.93  # a score's factor, for each one shown
 OTHER_SUBJECT = 0.6
@@ -79,12 +78,11 @@ def select_passages(
 ) -> list[SectionPassages]:
     """The best pairs of section and passage go first, so a passage lands where it fits best."""
     sections = _discounted(sections, title, language)
-    least = LEAST_RELEVANCE if language is ENGLISH else LEAST_WITHOUT_LEXICON
     queue = [
         (-passage.score, number, place)
         for number, section in enumerate(sections)
         for place, passage in enumerate(section.passages)
-        if passage.score >= max(least, LEAST_SHARE_OF_BEST * section.passages[0].score)
+        if passage.score >= max(LEAST_RELEVANCE, LEAST_SHARE_OF_BEST * section.passages[0].score)
     ]
     heapq.heapify(queue)
     chosen: dict[int, list[Passage]] = defaultdict(list)

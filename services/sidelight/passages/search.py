@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Protocol
 
+import numpy as np
 import torch
 
 from sidelight.index.folder import Index
@@ -20,6 +21,9 @@ from sidelight.runtime.deadline import time_left
 from sidelight.runtime.networks import budget_on, choose_device, load, tensor
 
 SECTIONS_AT_ONCE = 8
+# Training's measure of relevance rests on rare entities, which a small collection cannot have.
+# So the network is too unsure there. This is added to its logits, by the number of paragraphs.
+SIZES, SHIFTS = np.log([30, 2_000, 50_000]), (1.1, 0.7, 0)
 
 
 class Ranker(Protocol):
@@ -36,6 +40,7 @@ class DefaultRanker:
         weights = weights_of("passages", trained_on)
         self._network = load(PassageNetwork.shaped_like(weights), weights, self._device)
         self._vectors = tensor(self._shelf.lexicon.meaning_vectors, self._device)
+        self._shift = float(np.interp(np.log(len(self._shelf.postings.text)), SIZES, SHIFTS))
         budget = budget_on(self._device, 2 * SECTIONS_AT_ONCE)
         self.batcher = Batcher("passages", self._judge, budget)
 
@@ -51,7 +56,9 @@ class DefaultRanker:
         _, logits = self._network(Batch.of(pools, self._device), self._vectors)
         return [
             Weighted(pool.paragraphs, scores[: len(pool.paragraphs)])
-            for pool, scores in zip(pools, logits.sigmoid().cpu().numpy(), strict=True)
+            for pool, scores in zip(
+                pools, (logits + self._shift).sigmoid().cpu().numpy(), strict=True
+            )
         ]
 
 
