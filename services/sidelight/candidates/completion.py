@@ -14,6 +14,7 @@ from sidelight.index.table import ABSENT
 from sidelight.index.types import Ints
 
 MOST_MATCHES = 2000
+_SEPARATOR = re.compile(r"[-_(),]")
 
 
 class Completer:
@@ -26,7 +27,12 @@ class Completer:
         linking, has_page = self._graph.linkers.sizes(), self._entities.page != ABSENT
         is_known = has_page | (linking >= max(self._graph.least_linkers, 1))
         entities = best((linking + 3 * has_page) * is_known, len(linking))
-        lines = [f" {_plain(self._entities.names.text(entity))}\n" for entity in entities.tolist()]
+        names = self._entities.names
+        stored, (starts, ends) = (
+            names.items.tobytes(),
+            names.starts[[entities, entities + 1]].tolist(),
+        )
+        lines = [f" {_plain(stored[a:b].decode())}\n" for a, b in zip(starts, ends, strict=True)]
         return entities, starts_of(list(map(len, lines))), "".join(lines)
 
     def complete(self, prefix: str, count: int) -> Ints:
@@ -39,4 +45,4 @@ class Completer:
 
 
 def _plain(name: str) -> str:
-    return " ".join(re.sub(r"[-_(),]", " ", name.casefold()).split())
+    return " ".join(_SEPARATOR.sub(" ", name.casefold()).split())

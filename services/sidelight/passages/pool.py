@@ -1,12 +1,13 @@
 """The paragraphs that could serve one heading, with everything that the ranker sees of them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from sidelight.index.arrays import best, columns, distinct, unit
 from sidelight.index.rows import Weighted
-from sidelight.index.types import Array, Floats, Ints
+from sidelight.index.types import Array, Flags, Floats, Ints
 from sidelight.passages.api import Section
 from sidelight.passages.query import Position, Query
 from sidelight.passages.shelf import PASSAGE_TERMS, Shelf
@@ -26,6 +27,7 @@ class Pool:
     passages: Ints  # [paragraphs, terms], as symbols
     query: Ints  # [query terms], as symbols
     context: Floats  # [query terms, columns]
+    matches: Flags  # the paragraphs that have a word of the title or the headings
 
 
 def make_pool(subject: Subject, section: Section, shelf: Shelf) -> Pool:
@@ -34,7 +36,7 @@ def make_pool(subject: Subject, section: Section, shelf: Shelf) -> Pool:
     paragraphs = _choose(subject, query, written, shelf)
     passages, symbols = shelf.passage_symbols(paragraphs), shelf.query_symbols(query)
     about = weight_of(paragraphs, subject.pool)
-    features = {
+    features: dict[str, Any] = {
         "about": about,
         **_matching(query, paragraphs, passages == symbols[:, None, None], about, shelf),
         **_resemblance(subject, query, written, paragraphs, about, shelf),
@@ -52,7 +54,13 @@ def make_pool(subject: Subject, section: Section, shelf: Shelf) -> Pool:
     )
     table = columns(features, len(paragraphs))
     return Pool(
-        paragraphs, table, shelf.likeness(paragraphs), passages, symbols, context.astype(np.float32)
+        paragraphs,
+        table,
+        shelf.likeness(paragraphs),
+        passages,
+        symbols,
+        context.astype(np.float32),
+        features["bm25"] > 0,
     )
 
 

@@ -22,7 +22,8 @@ from sidelight.runtime.networks import budget_on, choose_device, load, tensor
 
 SECTIONS_AT_ONCE = 8
 # Training's measure of relevance rests on rare entities, which a small collection cannot have.
-# So the network is too unsure there. This is added to its logits, by the number of paragraphs.
+# So the network is too unsure there. By the number of paragraphs, this is added to the logits
+# of those that have a word of the query.
 SIZES, SHIFTS = np.log([30, 2_000, 50_000]), (1.1, 0.7, 0)
 
 
@@ -54,11 +55,13 @@ class DefaultRanker:
     @torch.inference_mode()
     def _judge(self, pools: list[Pool]) -> list[Weighted]:
         _, logits = self._network(Batch.of(pools, self._device), self._vectors)
+        raised = (
+            row[: len(pool.paragraphs)] + self._shift * pool.matches
+            for pool, row in zip(pools, logits.cpu().numpy(), strict=True)
+        )
         return [
-            Weighted(pool.paragraphs, scores[: len(pool.paragraphs)])
-            for pool, scores in zip(
-                pools, (logits + self._shift).sigmoid().cpu().numpy(), strict=True
-            )
+            Weighted(pool.paragraphs, np.exp(-np.logaddexp(0, -row), dtype=np.float32))
+            for pool, row in zip(pools, raised, strict=True)
         ]
 
 
