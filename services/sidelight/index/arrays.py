@@ -27,6 +27,11 @@ def unit(vectors: Array) -> Floats:
     return cast(Floats, vectors / np.maximum(lengths, 1e-12))
 
 
+def sigmoid(logits: Floats) -> Floats:
+    """It cannot overflow, and scipy's takes long to import."""
+    return cast(Floats, np.exp(-np.logaddexp(0, -logits)))
+
+
 def ordered(values: Array) -> Array:
     """np.unique, which hashes, and so takes several times as long."""
     values = np.sort(values)

@@ -15,7 +15,7 @@ from sidelight.index.types import Array, Flags, Floats, Ints
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-SHORT_ROW = 8  # items, which a search reads whole or not at all
+SHORT_ROW = 8  # items, too few to be worth ranking
 BLOCK = 2_000_000  # items, of which one thread takes the rows at a time
 
 
@@ -110,7 +110,7 @@ def tf_idf(counts: Rows, idf: Floats) -> Rows:
 
 
 def ranked(rows: Rows) -> Rows:
-    """Reorders each row in place, largest value first. The values are positive."""
+    """Reorders each row but the short ones in place, largest value first. Values are positive."""
 
     def reorder(block: slice) -> None:
         part = _block(rows, block)

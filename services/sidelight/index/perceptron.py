@@ -1,10 +1,10 @@
 """A small trained network that runs on numpy, for the stages that do without torch."""
 
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
+from sidelight.index.arrays import sigmoid
 from sidelight.index.types import Floats
 
 
@@ -25,4 +25,4 @@ class Perceptron:
         """[rows, features] to probabilities [rows, outputs]."""
         hidden = np.maximum((features - self.mean) * self.scale @ self.first + self.first_bias, 0)
         hidden = np.maximum(hidden @ self.second + self.second_bias, 0)
-        return cast(Floats, np.exp(-np.logaddexp(0, -(hidden @ self.last + self.last_bias))))
+        return sigmoid(hidden @ self.last + self.last_bias)

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 import torch
 
+from sidelight.index.arrays import sigmoid
 from sidelight.index.folder import Index
 from sidelight.index.methods import DEFAULT, PASSAGE_METHODS, find_method
 from sidelight.index.rows import Weighted
@@ -60,7 +61,7 @@ class DefaultRanker:
             for pool, row in zip(pools, logits.cpu().numpy(), strict=True)
         )
         return [
-            Weighted(pool.paragraphs, np.exp(-np.logaddexp(0, -row), dtype=np.float32))
+            Weighted(pool.paragraphs, sigmoid(row).astype(np.float32))
             for pool, row in zip(pools, raised, strict=True)
         ]
 
